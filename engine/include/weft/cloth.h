@@ -1,0 +1,64 @@
+/* Cloths: sheets of particles with a surface and a material. */
+#ifndef WEFT_CLOTH_H
+#define WEFT_CLOTH_H
+
+#include "weft/base.h"
+
+/* A rectangle of particles. Particle (i, j) is number j * count[0] + i of its cloth. */
+typedef struct weft_grid {
+    size_t size;
+    int32_t count[2];  /* at least 2 each */
+    double extent[2];  /* m, along u and v */
+    double origin[3];  /* particle 0 */
+    double u[3], v[3]; /* directions of any length; a 2D world needs v in its plane */
+    double velocity[3];
+} weft_grid;
+
+#define WEFT_GRID_INIT                                                          \
+    {                                                                           \
+        sizeof(weft_grid), {32, 32}, {1, 1}, {0, 0, 0}, {1, 0, 0}, {0, 0, 1}, { \
+            0, 0, 0                                                             \
+        }                                                                       \
+    }
+
+/* Springs join neighbours (structural), diagonals (shear) and particles two apart (bend).
+ * Mass follows area. */
+typedef struct weft_material {
+    size_t size;
+    double density;                 /* kg/m^2 */
+    double structural, shear, bend; /* N/m */
+    double damping;                 /* s: each spring's damping is this times its stiffness */
+} weft_material;
+
+#define WEFT_MATERIAL_INIT \
+    { sizeof(weft_material), 0.2, 1000, 100, 1, 0 }
+
+/* A view of one cloth, valid until the world's contents next change. */
+typedef struct weft_cloth {
+    size_t size;
+    int32_t first_particle, particle_count; /* indices in the world; the ids are consecutive too */
+    int32_t first_spring, spring_count;
+    int32_t triangle_count;
+    const int32_t *triangles; /* [triangle_count][3], numbered within this cloth */
+    const float *uvs;         /* [triangle_count][3][2], for each corner */
+} weft_cloth;
+
+#define WEFT_CLOTH_INIT \
+    { sizeof(weft_cloth), 0, 0, 0, 0, 0, NULL, NULL }
+
+/* Adds a cloth after the particles that exist. Cloths are numbered from 0 as they are added. */
+WEFT_API weft_status weft_world_add_grid(weft_world *world, const weft_grid *grid,
+                                         const weft_material *material, weft_error *error);
+
+WEFT_API int32_t weft_world_cloth_count(const weft_world *world);
+
+WEFT_API weft_status weft_world_get_cloth(const weft_world *world, int32_t index, weft_cloth *cloth,
+                                          weft_error *error);
+
+WEFT_API weft_status weft_world_get_material(const weft_world *world, int32_t cloth,
+                                             weft_material *material, weft_error *error);
+
+WEFT_API weft_status weft_world_set_material(weft_world *world, int32_t cloth,
+                                             const weft_material *material, weft_error *error);
+
+#endif

@@ -1,0 +1,121 @@
+/* Moving a world through time, and measuring it. */
+#ifndef WEFT_STEP_H
+#define WEFT_STEP_H
+
+#include "weft/base.h"
+
+typedef enum weft_integrator {
+    WEFT_BACKWARD_EULER = 0,
+    WEFT_FORWARD_EULER,
+    WEFT_SYMPLECTIC_EULER,
+    WEFT_MIDPOINT,
+    WEFT_RK4
+} weft_integrator;
+
+typedef struct weft_integrator_info {
+    const char *name;    /* as the command line spells it */
+    const char *summary; /* one line */
+    int32_t order;
+    bool implicit;
+} weft_integrator_info;
+
+/* NULL past the last integrator, so that a loop from 0 lists them. */
+WEFT_API const weft_integrator_info *weft_describe_integrator(weft_integrator integrator);
+
+WEFT_API weft_status weft_find_integrator(const char *name, weft_integrator *integrator,
+                                          weft_error *error);
+
+/* How implicit methods solve their linear systems. All reach the same answer. */
+typedef enum weft_solver {
+    WEFT_SOLVER_AUTO = 0, /* conjugate gradients in double precision on a cheap Cholesky factor */
+    WEFT_SOLVER_CHOLMOD,  /* CHOLMOD's factor of the whole matrix */
+    WEFT_SOLVER_CG        /* conjugate gradients with a block-Jacobi preconditioner */
+} weft_solver;
+
+/* NULL past the last solver. */
+WEFT_API const char *weft_solver_name(weft_solver solver);
+
+WEFT_API weft_status weft_find_solver(const char *name, weft_solver *solver, weft_error *error);
+
+typedef struct weft_settings {
+    size_t size;
+    weft_integrator integrator;
+    weft_solver solver;
+    double dt;        /* s: the largest step, or WEFT_AUTO for a stable one */
+    double tolerance; /* m/s: Newton stops at a smaller update; WEFT_AUTO is 0.01 */
+    int32_t newton;   /* most iterations a step; 1 is the linearised step, taken whole */
+    int32_t threads;  /* or WEFT_AUTO for the cores available; results do not depend on it */
+    weft_vector_path vector_path;
+    /* The frames of a run. Only weft_world_frame_count and weft_world_frame_time read these. */
+    double duration; /* s */
+    double fps;      /* or WEFT_AUTO: 60, or 1 / dt where dt is longer than 1 / 60 */
+    int64_t steps;   /* unless WEFT_AUTO, the run is this many steps of dt and has two frames */
+} weft_settings;
+
+#define WEFT_SETTINGS_INIT                                                                     \
+    {                                                                                          \
+        sizeof(weft_settings), WEFT_BACKWARD_EULER, WEFT_SOLVER_AUTO, 1.0 / 60, WEFT_AUTO, 50, \
+            WEFT_AUTO, WEFT_VECTOR_BEST, 2, WEFT_AUTO, WEFT_AUTO                               \
+    }
+
+WEFT_API void weft_world_get_settings(const weft_world *world, weft_settings *settings);
+WEFT_API weft_status weft_world_set_settings(weft_world *world, const weft_settings *settings,
+                                             weft_error *error);
+
+/* Frame 0 is the start and is counted. Frame k is at k / fps, and the last at the duration. */
+WEFT_API int64_t weft_world_frame_count(const weft_world *world);
+WEFT_API double weft_world_frame_time(const weft_world *world, int64_t frame);
+
+WEFT_API double weft_world_time(const weft_world *world);
+
+/* Moves the world to the time `until`, in equal steps no longer than dt. An implicit step that
+ * fails is retried in halves. On WEFT_DIVERGED the message has the time, the cause and a remedy.
+ * After any failure the world is where this call found it. */
+WEFT_API weft_status weft_world_advance(weft_world *world, double until, weft_error *error);
+
+/* Advances by one dt. */
+WEFT_API weft_status weft_world_step(weft_world *world, weft_error *error);
+
+/* `cancel` is asked often during an advance, on the caller's thread. True ends the advance with
+ * WEFT_CANCELLED. */
+WEFT_API void weft_world_on_cancel(weft_world *world, bool (*cancel)(void *user), void *user);
+
+/* The work done since the world was made. Subtract two readings to get that of a frame. */
+typedef struct weft_stats {
+    size_t size;
+    int64_t steps;
+    int64_t retried_steps; /* failed, and taken again with a smaller step */
+    int64_t force_evaluations;
+    int64_t newton_iterations;
+    int64_t newton_limit_steps; /* steps that used all their iterations without converging */
+    int64_t linear_iterations;  /* of conjugate gradients */
+    int64_t analyses, factorizations;
+    int64_t solver_fallbacks; /* times that `auto` turned to a more exact factor */
+    double factor_flops;
+    double last_step;     /* s */
+    double total_seconds; /* wall time in advances, which includes the phases below */
+    double setup_seconds; /* compiling the world and analysing its matrix */
+    double force_seconds, assembly_seconds, factor_seconds, solve_seconds;
+} weft_stats;
+
+#define WEFT_STATS_INIT \
+    { sizeof(weft_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+
+WEFT_API void weft_world_get_stats(const weft_world *world, weft_stats *stats);
+
+typedef struct weft_measures {
+    size_t size;
+    double kinetic_energy;   /* J */
+    double potential_energy; /* J: of every force that has one, with gravity's from the origin */
+    double momentum[3];      /* kg m/s */
+    double mean_strain;      /* of |l / rest - 1| over structural springs and those of no cloth */
+    double max_strain;
+} weft_measures;
+
+#define WEFT_MEASURES_INIT \
+    { sizeof(weft_measures), 0, 0, {0, 0, 0}, 0, 0 }
+
+WEFT_API weft_status weft_world_measure(weft_world *world, weft_measures *measures,
+                                        weft_error *error);
+
+#endif

@@ -1,0 +1,14 @@
+/* Weft: a sparse-implicit cloth engine. This header includes the whole public API. */
+#ifndef WEFT_WEFT_H
+#define WEFT_WEFT_H
+
+#include "weft/base.h"
+#include "weft/check.h"
+#include "weft/cloth.h"
+#include "weft/environment.h"
+#include "weft/files.h"
+#include "weft/force.h"
+#include "weft/step.h"
+#include "weft/world.h"
+
+#endif

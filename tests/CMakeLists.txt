@@ -1,0 +1,22 @@
+pkg_check_modules(Cmocka REQUIRED IMPORTED_TARGET cmocka)
+
+add_library(weft_test_support STATIC support/testing.c)
+weft_compile_options(weft_test_support)
+target_include_directories(weft_test_support PUBLIC .)
+target_link_libraries(weft_test_support PUBLIC weft::weft PkgConfig::Cmocka)
+target_compile_definitions(weft_test_support PUBLIC SCENE_DIR="${PROJECT_SOURCE_DIR}/scenes")
+
+# Builds test_<name>.c and any further sources into the cmocka program test_<name>.
+function(weft_add_test name)
+  add_executable(test_${name} test_${name}.c ${ARGN})
+  weft_compile_options(test_${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_support)
+  set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  add_test(NAME ${name} COMMAND test_${name})
+  set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+add_subdirectory(engine)
+add_subdirectory(io)
+add_subdirectory(cli)
+add_subdirectory(viewer)
