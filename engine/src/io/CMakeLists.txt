@@ -1,0 +1,28 @@
+pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
+pkg_check_modules(Zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
+
+target_sources(weft PRIVATE
+  load.c
+  record/recorder.c
+  record/state_csv.c
+  record/statistics_csv.c
+  scene/cloth.c
+  scene/environment.c
+  scene/particles.c
+  scene/pins.c
+  scene/reader.c
+  scene/scene.c
+  scene/simulation.c
+  scene/values.c
+  text/c_locale.c
+  text/lines.c
+  text/numbers.c
+  text/place.c
+  text/words.c
+  xsp/read.c
+  xsp/records.c
+  yaml/compose.c
+  yaml/document.c
+  yaml/override.c
+  yaml/parse.c)
+target_link_libraries(weft PRIVATE PkgConfig::Yaml PkgConfig::Zlib)

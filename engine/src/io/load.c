@@ -1,0 +1,93 @@
+/* The entry points for input: choosing a reader, and what all readers share. */
+#include "io/scene/scene.h"
+#include "io/scene/sections.h"
+#include "io/text/c_locale.h"
+#include "io/text/words.h"
+#include "io/xsp/read.h"
+#include "io/yaml/override.h"
+#include "io/yaml/parse.h"
+#include "weft/files.h"
+#include "weft/world.h"
+
+/* What a load has made so far. Its caller releases that, also after a failure. */
+typedef struct loader {
+    const char *path;
+    weft_load_options options;
+    weft_document document;
+    weft_world *world;
+} loader;
+
+static weft_status apply_overrides(loader *load, weft_error *error) {
+    for (int32_t i = 0; i < load->options.override_count; i++)
+        WEFT_TRY(weft_document_override(&load->document, load->options.overrides[i], error));
+    return WEFT_OK;
+}
+
+static weft_status load_yaml(loader *load, weft_error *error) {
+    weft_node *root = &load->document.root;
+    WEFT_TRY(weft_parse_yaml_file(&load->document, root, error));
+    WEFT_TRY(apply_overrides(load, error));
+    WEFT_TRY(weft_scene_create_world(root, &load->world, error));
+    weft_world_on_warning(load->world, load->options.warn, load->options.user);
+    return weft_scene_build(root, load->world, error);
+}
+
+static weft_status load_xsp(loader *load, weft_error *error) {
+    WEFT_TRY(weft_world_create(2, &load->world, error));
+    weft_world_on_warning(load->world, load->options.warn, load->options.user);
+    WEFT_TRY(weft_xsp_read(load->path, &load->options, load->world, error));
+    WEFT_TRY(apply_overrides(load, error));
+    return weft_scene_adjust(&load->document.root, load->world, error);
+}
+
+static const struct {
+    const char *extension;
+    weft_status (*load)(loader *load, weft_error *error);
+} formats[] = {
+    {".yaml", load_yaml}, {".yml", load_yaml},   {".json", load_yaml},
+    {".xsp", load_xsp},   {".xsp.gz", load_xsp},
+};
+
+static weft_status load_by_extension(loader *load, weft_error *error) {
+    char known[128] = "";
+    for (size_t i = 0; i < WEFT_COUNT_OF(formats); i++) {
+        if (weft_has_extension(load->path, formats[i].extension))
+            return formats[i].load(load, error);
+        weft_append_to_list(known, sizeof known, formats[i].extension);
+    }
+    return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s: unknown kind of scene; the extensions are %s",
+                     load->path, known);
+}
+
+weft_status weft_world_load(const char *path, const weft_load_options *options, weft_world **world,
+                            weft_error *error) {
+    *world = NULL;
+    loader load = {path, .options = WEFT_LOAD_OPTIONS_INIT};
+    if (options) weft_copy_sized(&load.options, options);
+    load.document.root = weft_null_node("scene", (weft_place){path, 1});
+
+    locale_t host_locale = NULL;
+    WEFT_TRY(weft_enter_c_locale(&host_locale, error));
+    const weft_status status = load_by_extension(&load, error);
+    weft_leave_c_locale(host_locale);
+
+    weft_document_release(&load.document);
+    if (status == WEFT_OK)
+        *world = load.world;
+    else
+        weft_world_destroy(load.world);
+    return status;
+}
+
+weft_status weft_world_set_option(weft_world *world, const char *key, const char *value,
+                                  weft_error *error) {
+    const weft_node item = {.kind = WEFT_NODE_SCALAR, .key = key, .text = value};
+    const weft_node map = {.kind = WEFT_NODE_MAP, .key = "simulation", .count = 1, .items = &item};
+    const weft_scene_reader reader = {world, error};
+
+    locale_t host_locale = NULL;
+    WEFT_TRY(weft_enter_c_locale(&host_locale, error));
+    const weft_status status = weft_read_simulation(&reader, &map, NULL);
+    weft_leave_c_locale(host_locale);
+    return status;
+}

@@ -1,0 +1,37 @@
+/* A row for each particle in each frame. 17 significant digits give back every bit of a double. */
+#include "io/record/format.h"
+#include "weft/step.h"
+#include "weft/world.h"
+
+#include <inttypes.h>
+
+static void write_header(const weft_recording *recording, const weft_world *world) {
+    const char *state = weft_world_dimensions(world) == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz";
+    fprintf(recording->file, "frame,time,id,%s\n", state);
+}
+
+static void write_vector(FILE *file, const double *vector, int32_t dimensions) {
+    for (int32_t axis = 0; axis < dimensions; axis++) fprintf(file, ",%.17g", vector[axis]);
+}
+
+static weft_status write_rows(const weft_recording *recording, weft_world *world, int64_t frame,
+                              weft_error *error) {
+    (void)error;
+    const int32_t dimensions = weft_world_dimensions(world);
+    const size_t count = weft_world_particle_count(world);
+    const int32_t *ids = weft_world_particle_ids(world);
+    const double *positions = weft_world_positions(world);
+    const double *velocities = weft_world_velocities(world);
+    char frame_and_time[64];
+    snprintf(frame_and_time, sizeof frame_and_time, "%" PRId64 ",%.17g", frame,
+             weft_world_time(world));
+    for (size_t i = 0; i < count; i++) {
+        fprintf(recording->file, "%s,%" PRId32, frame_and_time, ids[i]);
+        write_vector(recording->file, &positions[3 * i], dimensions);
+        write_vector(recording->file, &velocities[3 * i], dimensions);
+        fputc('\n', recording->file);
+    }
+    return WEFT_OK;
+}
+
+const weft_record_format weft_state_csv = {".csv", 0, write_header, write_rows};

@@ -1,0 +1,134 @@
+#include "io/scene/pins.h"
+
+#include "io/scene/values.h"
+#include "weft/world.h"
+
+/* m: a particle on a face of a box is inside it, whichever way its position was rounded. */
+static const double box_slack = 1e-9;
+
+/* The particles that one pin holds. */
+typedef struct selection {
+    int32_t first_particle, columns, rows; /* of the cloth */
+    int32_t *ids;
+    size_t count, capacity;
+} selection;
+
+static weft_status select_particle(selection *chosen, int32_t number, weft_error *error) {
+    if (!WEFT_RESERVE(chosen->ids, chosen->capacity, chosen->count + 1))
+        return WEFT_OUT_OF_MEMORY(error);
+    chosen->ids[chosen->count++] = chosen->first_particle + number;
+    return WEFT_OK;
+}
+
+static weft_status read_below(const weft_scene_reader *reader, const weft_node *node, int32_t limit,
+                              int32_t *number) {
+    WEFT_TRY(weft_read_integer(reader, node, number));
+    if (*number >= 0 && *number < limit) return WEFT_OK;
+    return WEFT_FAIL_AT(node->place, reader->error, "this cloth has %s 0 to %d, not %d", node->key,
+                        limit - 1, *number);
+}
+
+static weft_status select_numbered(const weft_scene_reader *reader, const weft_node *node,
+                                   void *target) {
+    selection *chosen = target;
+    int32_t number = 0;
+    WEFT_TRY(read_below(reader, node, chosen->columns * chosen->rows, &number));
+    return select_particle(chosen, number, reader->error);
+}
+
+static weft_status select_corner(const weft_scene_reader *reader, const weft_node *node,
+                                 void *target) {
+    selection *chosen = target;
+    int32_t corner = 0;
+    WEFT_TRY(read_below(reader, node, 4, &corner));
+    const int32_t i = corner % 2 * (chosen->columns - 1);
+    const int32_t j = corner / 2 * (chosen->rows - 1);
+    return select_particle(chosen, j * chosen->columns + i, reader->error);
+}
+
+static weft_status select_list(const weft_scene_reader *reader, const weft_node *node,
+                               void *target) {
+    return weft_read_list(reader, node, select_numbered, target);
+}
+
+static weft_status select_corners(const weft_scene_reader *reader, const weft_node *node,
+                                  void *target) {
+    return weft_read_list(reader, node, select_corner, target);
+}
+
+static weft_status select_edge(const weft_scene_reader *reader, const weft_node *node,
+                               void *target) {
+    selection *chosen = target;
+    static const char *const names[] = {"u0", "u1", "v0", "v1", NULL};
+    const struct {
+        int32_t first, stride, count;
+    } edges[] = {
+        {0, chosen->columns, chosen->rows},
+        {chosen->columns - 1, chosen->columns, chosen->rows},
+        {0, 1, chosen->columns},
+        {(chosen->rows - 1) * chosen->columns, 1, chosen->columns},
+    };
+    int32_t edge = 0;
+    WEFT_TRY(weft_read_choice(reader, node, names, &edge));
+    for (int32_t k = 0; k < edges[edge].count; k++)
+        WEFT_TRY(
+            select_particle(chosen, edges[edge].first + k * edges[edge].stride, reader->error));
+    return WEFT_OK;
+}
+
+typedef struct box {
+    double min[3], max[3];
+} box;
+
+static const weft_key box_keys[] = {
+    {"min", weft_read_vector, offsetof(box, min), .required = true},
+    {"max", weft_read_vector, offsetof(box, max), .required = true},
+    {0},
+};
+
+static bool contains(const box *bounds, const double point[3]) {
+    for (int32_t axis = 0; axis < 3; axis++)
+        if (point[axis] < bounds->min[axis] - box_slack ||
+            point[axis] > bounds->max[axis] + box_slack)
+            return false;
+    return true;
+}
+
+static weft_status select_box(const weft_scene_reader *reader, const weft_node *node,
+                              void *target) {
+    selection *chosen = target;
+    box bounds = {0};
+    WEFT_TRY(weft_read_map(reader, node, box_keys, &bounds));
+    const double *positions = weft_world_positions(reader->world);
+    for (int32_t number = 0; number < chosen->columns * chosen->rows; number++)
+        if (contains(&bounds, &positions[(size_t)3 * (chosen->first_particle + number)]))
+            WEFT_TRY(select_particle(chosen, number, reader->error));
+    return WEFT_OK;
+}
+
+static const weft_key pin_keys[] = {
+    {.name = "corners", .read = select_corners},
+    {.name = "edge", .read = select_edge},
+    {.name = "particles", .read = select_list},
+    {.name = "box", .read = select_box},
+    {0},
+};
+
+static weft_status read_pin(const weft_scene_reader *reader, const weft_node *node, void *target) {
+    selection *chosen = target;
+    chosen->count = 0;
+    WEFT_TRY(weft_read_map(reader, node, pin_keys, chosen));
+    const weft_status status =
+        chosen->count == 0 ? WEFT_FAIL(reader->error, WEFT_BAD_INPUT, "this pin selects nothing")
+                           : weft_world_set_fixed(reader->world, chosen->ids,
+                                                  (int32_t)chosen->count, true, reader->error);
+    return weft_blame(reader, node, status);
+}
+
+weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list,
+                           int32_t first_particle, const int32_t grid_count[2]) {
+    selection chosen = {first_particle, .columns = grid_count[0], .rows = grid_count[1]};
+    const weft_status status = weft_read_list(reader, list, read_pin, &chosen);
+    weft_free(chosen.ids);
+    return status;
+}

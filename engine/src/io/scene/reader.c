@@ -1,0 +1,96 @@
+#include "io/scene/reader.h"
+
+#include "io/text/numbers.h"
+#include "io/text/words.h"
+
+#include <ctype.h>
+#include <string.h>
+
+void weft_describe_mismatch(const weft_node *node, const char *expected, weft_error *error) {
+    if (node->kind == WEFT_NODE_MAP)
+        weft_error_set(error, "a map");
+    else if (node->kind == WEFT_NODE_LIST)
+        weft_error_set(error, "a list of %d", node->count);
+    else if (weft_node_is_null(node))
+        weft_error_set(error, "an empty value");
+    else
+        weft_error_set(error, "'%.40s'", node->text);
+    weft_error_prefix(error, "'%s' needs %s, not ", node->key, expected);
+    weft_prefix_place(node->place, error);
+}
+
+static bool is_known(const weft_key *keys, const char *name) {
+    while (keys->name && strcmp(keys->name, name) != 0) keys++;
+    return keys->name != NULL;
+}
+
+static const char *nearest_key(const weft_key *keys, const char *name) {
+    const char *nearest = keys->name;
+    for (; keys->name; keys++)
+        if (weft_edit_distance(name, keys->name) < weft_edit_distance(name, nearest))
+            nearest = keys->name;
+    return nearest;
+}
+
+static weft_status refuse_key(const weft_node *item, const weft_key *keys, weft_error *error) {
+    /* To YAML, {mass: 1,5} has the key "5", and {mass:1} has the key "mass:1". */
+    if (isdigit((unsigned char)item->key[0]) && weft_node_is_null(item))
+        return WEFT_FAIL_AT(item->place, error, "stray number '%.40s'" WEFT_DECIMAL_COMMA_HINT,
+                            item->key);
+    if (strchr(item->key, ':'))
+        return WEFT_FAIL_AT(item->place, error, "unknown key '%.40s'; put a space after the colon",
+                            item->key);
+    return WEFT_FAIL_AT(item->place, error, "unknown key '%.40s'; the nearest known one is '%s'",
+                        item->key, nearest_key(keys, item->key));
+}
+
+weft_status weft_read_map(const weft_scene_reader *reader, const weft_node *map,
+                          const weft_key *keys, void *target) {
+    if (map->kind != WEFT_NODE_MAP && !weft_node_is_null(map))
+        return WEFT_MISMATCH(reader, map, "a map of 'key: value' pairs");
+    for (int32_t i = 0; i < map->count; i++)
+        if (!is_known(keys, map->items[i].key))
+            return refuse_key(&map->items[i], keys, reader->error);
+
+    for (const weft_key *key = keys; key->name; key++) {
+        const weft_node *item = weft_node_find(map, key->name);
+        if (!item && key->required)
+            return WEFT_FAIL_AT(map->place, reader->error, "'%s' needs the key '%s'", map->key,
+                                key->name);
+        if (item && key->read)
+            WEFT_TRY(key->read(reader, item, target ? (char *)target + key->offset : NULL));
+    }
+    return WEFT_OK;
+}
+
+weft_status weft_read_list(const weft_scene_reader *reader, const weft_node *list,
+                           weft_node_reader *read_item, void *target) {
+    if (list->kind != WEFT_NODE_LIST && !weft_node_is_null(list))
+        return WEFT_MISMATCH(reader, list, "a list");
+    for (int32_t i = 0; i < list->count; i++) WEFT_TRY(read_item(reader, &list->items[i], target));
+    return WEFT_OK;
+}
+
+typedef struct suspect {
+    const weft_node *node;
+    int32_t evidence;
+} suspect;
+
+/* Of equal suspects the later wins, so that an inner key beats the map that holds it. */
+static void weigh_items(const weft_node *map, const char *message, suspect *likeliest) {
+    for (int32_t i = 0; map->kind == WEFT_NODE_MAP && i < map->count; i++) {
+        const weft_node *item = &map->items[i];
+        const bool overridden = item->place.line == 0;
+        const int32_t evidence = 2 * weft_has_word(message, item->key) + overridden;
+        if (evidence >= likeliest->evidence) *likeliest = (suspect){item, evidence};
+    }
+}
+
+weft_status weft_blame(const weft_scene_reader *reader, const weft_node *node, weft_status status) {
+    if (status == WEFT_OK || !reader->error) return status;
+    suspect likeliest = {node, 1};
+    weigh_items(node, reader->error->message, &likeliest);
+    for (int32_t i = 0; i < node->count; i++)
+        weigh_items(&node->items[i], reader->error->message, &likeliest);
+    return weft_locate(likeliest.node->place, status, reader->error);
+}

@@ -1,0 +1,41 @@
+/* Reading the maps and lists of a scene by tables of keys. */
+#ifndef WEFT_IO_SCENE_READER_H
+#define WEFT_IO_SCENE_READER_H
+
+#include "io/yaml/document.h"
+
+typedef struct weft_scene_reader {
+    weft_world *world;
+    weft_error *error;
+} weft_scene_reader;
+
+/* Reads a node into `target`, or into the world. A failure's message has its place. */
+typedef weft_status weft_node_reader(const weft_scene_reader *reader, const weft_node *node,
+                                     void *target);
+
+/* A table of keys ends with a row of zeros. */
+typedef struct weft_key {
+    const char *name;
+    weft_node_reader *read; /* NULL if the table's user reads this key itself */
+    size_t offset;          /* of the value in the map's target */
+    bool required;
+} weft_key;
+
+/* Refuses unknown keys, then reads the others in the order of the table. A null node is an empty
+ * map or list. */
+weft_status weft_read_map(const weft_scene_reader *reader, const weft_node *map,
+                          const weft_key *keys, void *target);
+weft_status weft_read_list(const weft_scene_reader *reader, const weft_node *list,
+                           weft_node_reader *read_item, void *target);
+
+/* Sets the message "place: 'key' needs <expected>, not <what the node is>". */
+void weft_describe_mismatch(const weft_node *node, const char *expected, weft_error *error);
+
+#define WEFT_MISMATCH(reader, node, expected) \
+    (weft_describe_mismatch(node, expected, (reader)->error), WEFT_BAD_INPUT)
+
+/* Returns `status`, which is the engine's verdict on what was read from `node`. A failure gets the
+ * place of the key that its message names, or else of an override, or else of the node. */
+weft_status weft_blame(const weft_scene_reader *reader, const weft_node *node, weft_status status);
+
+#endif

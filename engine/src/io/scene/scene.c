@@ -1,0 +1,66 @@
+#include "io/scene/scene.h"
+
+#include "io/scene/sections.h"
+#include "io/scene/values.h"
+#include "weft/world.h"
+
+enum { SCENE_VERSION = 1 };
+
+/* In the order of need: walls use the step, and springs and the pull may hold any particle. */
+static const weft_key scene_keys[] = {
+    {.name = "version"},
+    {.name = "dimensions"},
+    {.name = "simulation", .read = weft_read_simulation},
+    {.name = "gravity", .read = weft_read_gravity},
+    {.name = "viscosity", .read = weft_read_viscosity},
+    {.name = "walls", .read = weft_read_walls},
+    {.name = "probe", .read = weft_read_probe},
+    {.name = "camera", .read = weft_read_camera},
+    {.name = "particles", .read = weft_read_particles},
+    {.name = "cloth", .read = weft_read_cloths},
+    {.name = "springs", .read = weft_read_springs},
+    {.name = "pull", .read = weft_read_pull},
+    {0},
+};
+
+static const weft_key adjustable_keys[] = {
+    {.name = "simulation", .read = weft_read_simulation},
+    {.name = "gravity", .read = weft_read_gravity},
+    {.name = "viscosity", .read = weft_read_viscosity},
+    {.name = "walls", .read = weft_read_wall_changes},
+    {.name = "probe", .read = weft_read_probe},
+    {.name = "pull", .read = weft_read_pull},
+    {0},
+};
+
+static weft_status check_version(const weft_scene_reader *reader, const weft_node *node) {
+    int32_t version = 0;
+    WEFT_TRY(weft_read_integer(reader, node, &version));
+    if (version == SCENE_VERSION) return WEFT_OK;
+    return WEFT_FAIL_AT(node->place, reader->error,
+                        "the scene has version %d, and this Weft reads version %d", version,
+                        SCENE_VERSION);
+}
+
+weft_status weft_scene_create_world(const weft_node *root, weft_world **world, weft_error *error) {
+    const weft_scene_reader reader = {NULL, error};
+    const weft_node *version = weft_node_find(root, "version");
+    if (version) WEFT_TRY(check_version(&reader, version));
+
+    int32_t dimensions = 3;
+    const weft_node *given = weft_node_find(root, "dimensions");
+    if (given) WEFT_TRY(weft_read_integer(&reader, given, &dimensions));
+    return weft_blame(&reader, given ? given : root, weft_world_create(dimensions, world, error));
+}
+
+weft_status weft_scene_build(const weft_node *root, weft_world *world, weft_error *error) {
+    const weft_scene_reader reader = {world, error};
+    WEFT_TRY(weft_read_map(&reader, root, scene_keys, NULL));
+    if (weft_world_particle_count(world) > 0) return WEFT_OK;
+    return WEFT_FAIL_AT(root->place, error, "the scene is empty; give it 'particles' or 'cloth'");
+}
+
+weft_status weft_scene_adjust(const weft_node *root, weft_world *world, weft_error *error) {
+    const weft_scene_reader reader = {world, error};
+    return weft_read_map(&reader, root, adjustable_keys, NULL);
+}

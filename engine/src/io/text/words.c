@@ -1,0 +1,49 @@
+#include "io/text/words.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+enum { LONGEST_WORD = 32 };
+
+bool weft_has_extension(const char *path, const char *extension) {
+    const size_t length = strlen(path);
+    const size_t tail = strlen(extension);
+    return length >= tail && strcasecmp(path + length - tail, extension) == 0;
+}
+
+bool weft_has_word(const char *text, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = strstr(text, word); at && *at; at = strstr(at + 1, word)) {
+        const bool starts = at == text || !isalpha((unsigned char)at[-1]);
+        if (starts && !isalpha((unsigned char)at[length])) return true;
+    }
+    return false;
+}
+
+static int32_t smaller(int32_t a, int32_t b) {
+    return a < b ? a : b;
+}
+
+int32_t weft_edit_distance(const char *from, const char *to) {
+    const int32_t rows = (int32_t)strnlen(from, LONGEST_WORD);
+    const int32_t columns = (int32_t)strnlen(to, LONGEST_WORD);
+    int32_t row[LONGEST_WORD + 1] = {0}; /* from the first i letters to the first j */
+    for (int32_t j = 1; j <= columns; j++) row[j] = j;
+    for (int32_t i = 1; i <= rows; i++) {
+        int32_t diagonal = row[0];
+        row[0] = i;
+        for (int32_t j = 1; j <= columns; j++) {
+            const int32_t replaced = diagonal + (strncasecmp(&from[i - 1], &to[j - 1], 1) != 0);
+            diagonal = row[j];
+            row[j] = smaller(replaced, 1 + smaller(row[j], row[j - 1]));
+        }
+    }
+    return row[columns];
+}
+
+void weft_append_to_list(char *list, size_t capacity, const char *word) {
+    const size_t used = strlen(list);
+    snprintf(list + used, capacity - used, "%s%s", used ? ", " : "", word);
+}

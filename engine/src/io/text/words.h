@@ -1,0 +1,20 @@
+/* Comparing words. */
+#ifndef WEFT_IO_TEXT_WORDS_H
+#define WEFT_IO_TEXT_WORDS_H
+
+#include "weft/base.h"
+
+/* In either case. The extension includes its dot. */
+bool weft_has_extension(const char *path, const char *extension);
+
+/* Whether `word` stands in `text` with no letter on either side. */
+bool weft_has_word(const char *text, const char *word);
+
+/* The fewest insertions, deletions and replacements of a letter that turn one word into the other.
+ * Case is ignored, and so is all but the start of a very long word. */
+int32_t weft_edit_distance(const char *from, const char *to);
+
+/* Adds a word to a list such as "a, b, c", cut to fit. */
+void weft_append_to_list(char *list, size_t capacity, const char *word);
+
+#endif

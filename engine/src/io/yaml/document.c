@@ -1,0 +1,58 @@
+#include "io/yaml/document.h"
+
+#include <stdalign.h>
+#include <string.h>
+#include <strings.h>
+
+enum { CHUNK_SIZE = 1 << 16 };
+
+void weft_document_release(weft_document *document) {
+    weft_arena_release(&document->chunks);
+    *document = (weft_document){0};
+}
+
+void *weft_document_allocate(weft_document *document, size_t size) {
+    const size_t padded = (size / alignof(weft_node) + 1) * alignof(weft_node);
+    if (padded > document->unused_size) {
+        const size_t chunk_size = padded > CHUNK_SIZE ? padded : CHUNK_SIZE;
+        char *chunk = WEFT_NEW(&document->chunks, char, chunk_size);
+        if (!chunk) return NULL;
+        document->unused = chunk;
+        document->unused_size = chunk_size;
+    }
+    char *block = document->unused;
+    document->unused += padded;
+    document->unused_size -= padded;
+    return block;
+}
+
+char *weft_document_copy_text(weft_document *document, const char *text) {
+    const size_t size = strlen(text) + 1;
+    char *copy = weft_document_allocate(document, size);
+    return copy ? memcpy(copy, text, size) : NULL;
+}
+
+weft_node *weft_document_copy_nodes(weft_document *document, const weft_node *nodes, size_t count,
+                                    size_t spare) {
+    weft_node *copy = weft_document_allocate(document, (count + spare) * sizeof *copy);
+    if (!copy) return NULL;
+    for (size_t i = 0; i < count; i++) copy[i] = nodes[i];
+    return copy;
+}
+
+weft_node weft_null_node(const char *key, weft_place place) {
+    return (weft_node){.kind = WEFT_NODE_SCALAR, .key = key, .text = "", .place = place};
+}
+
+bool weft_node_is_null(const weft_node *node) {
+    if (node->kind != WEFT_NODE_SCALAR) return false;
+    return node->text[0] == '\0' || strcmp(node->text, "~") == 0 ||
+           strcasecmp(node->text, "null") == 0;
+}
+
+const weft_node *weft_node_find(const weft_node *map, const char *key) {
+    if (map->kind != WEFT_NODE_MAP) return NULL;
+    for (int32_t i = 0; i < map->count; i++)
+        if (strcmp(map->items[i].key, key) == 0) return &map->items[i];
+    return NULL;
+}
