@@ -1,0 +1,66 @@
+#include "render/program.h"
+
+#include "render/failure.h"
+
+#include <shaders.h>
+
+enum { LOG_CAPACITY = 900 };
+
+render_sight sight_of(const render_camera *camera) {
+    const double azimuth = camera->yaw - 0.9;
+    return (render_sight){camera_world_to_clip(camera), camera_eye(camera),
+                          vec3_unit((vec3){sin(azimuth), 1.5, cos(azimuth)})};
+}
+
+static bool attach_shader(GLuint program, GLenum kind, const char *source, char log[LOG_CAPACITY]) {
+    const GLuint shader = glCreateShader(kind);
+    const char *const parts[] = {shader_common_glsl, "#line 1\n", source};
+    glShaderSource(shader, sizeof parts / sizeof *parts, parts, NULL);
+    glCompileShader(shader);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(shader, GL_COMPILE_STATUS, &compiled);
+    glGetShaderInfoLog(shader, LOG_CAPACITY, NULL, log);
+    glAttachShader(program, shader);
+    glDeleteShader(shader); /* it lives as long as the program */
+    return compiled;
+}
+
+static bool link_program(GLuint program, char log[LOG_CAPACITY]) {
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    glGetProgramInfoLog(program, LOG_CAPACITY, NULL, log);
+    return linked;
+}
+
+weft_status program_build(const char *vertex_source, const char *fragment_source, GLuint *program,
+                          weft_error *error) {
+    char log[LOG_CAPACITY] = "";
+    *program = glCreateProgram();
+    if (attach_shader(*program, GL_VERTEX_SHADER, vertex_source, log) &&
+        attach_shader(*program, GL_FRAGMENT_SHADER, fragment_source, log) &&
+        link_program(*program, log))
+        return WEFT_OK;
+    return FAIL(error, WEFT_IO_ERROR, "the graphics driver rejects a shader: %s", log);
+}
+
+void program_use(GLuint program, const render_sight *sight) {
+    glUseProgram(program);
+    glUniformMatrix4fv(glGetUniformLocation(program, "world_to_clip"), 1, GL_FALSE,
+                       &sight->world_to_clip.columns[0][0]);
+    program_set_vec3(program, "eye", sight->eye);
+    program_set_vec3(program, "to_light", sight->to_light);
+}
+
+void program_set_int(GLuint program, const char *name, GLint value) {
+    glUniform1i(glGetUniformLocation(program, name), value);
+}
+
+void program_set_float(GLuint program, const char *name, double value) {
+    glUniform1f(glGetUniformLocation(program, name), (float)value);
+}
+
+void program_set_vec3(GLuint program, const char *name, vec3 value) {
+    glUniform3f(glGetUniformLocation(program, name), (float)value.x, (float)value.y,
+                (float)value.z);
+}

@@ -1,0 +1,36 @@
+/* Shader programs, and the uniforms that they all have. */
+#ifndef RENDER_PROGRAM_H
+#define RENDER_PROGRAM_H
+
+#include "render/camera.h"
+#include "weft/base.h"
+
+#include <glad/gl.h>
+
+/* How one pass sees the world: the uniforms of common.glsl. */
+typedef struct render_sight {
+    mat4 world_to_clip;
+    vec3 eye;
+    vec3 to_light; /* a unit vector that points above the horizon */
+} render_sight;
+
+/* The light is over the viewer's left shoulder, wherever the camera goes. */
+render_sight sight_of(const render_camera *camera);
+
+/* The sources come from "shaders.h". The caller deletes the program, after a failure too. */
+weft_status program_build(const char *vertex_source, const char *fragment_source, GLuint *program,
+                          weft_error *error);
+
+void program_use(GLuint program, const render_sight *sight);
+
+/* These act on the program in use. */
+void program_set_int(GLuint program, const char *name, GLint value);
+void program_set_float(GLuint program, const char *name, double value);
+void program_set_vec3(GLuint program, const char *name, vec3 value);
+
+/* OpenGL takes an offset into a buffer as a pointer. */
+static inline const void *buffer_offset(size_t bytes) {
+    return (const void *)bytes; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+#endif

@@ -1,0 +1,32 @@
+/* Turns snapshots into pictures. It knows no window: any OpenGL 3.3 core context will do, and must
+ * be current in every call. */
+#ifndef RENDER_RENDERER_H
+#define RENDER_RENDERER_H
+
+#include "render/figure.h"
+
+typedef struct scene_renderer scene_renderer;
+
+typedef void gl_function(void);
+
+/* Finds a function of the context by name, as glfwGetProcAddress and eglGetProcAddress do. */
+typedef gl_function *gl_loader(const char *name);
+
+weft_status renderer_create(gl_loader *load, scene_renderer **created, weft_error *error);
+
+/* NULL is allowed. */
+void renderer_destroy(scene_renderer *renderer);
+
+/* Makes a picture of the camera's viewport, off the screen. The snapshots given to one renderer
+ * must have the same contents whenever they have the same revision. */
+weft_status renderer_draw(scene_renderer *renderer, const snapshot *shot, const render_stage *stage,
+                          const render_camera *camera, weft_error *error);
+
+weft_status renderer_save_png(const scene_renderer *renderer, const char *path, weft_error *error);
+
+/* Copies the picture to the default framebuffer, `left` pixels from its edge, and draws `overlay`
+ * over it, in the units of camera_of_screen. */
+weft_status renderer_present(scene_renderer *renderer, int32_t left, const render_figure *overlay,
+                             weft_error *error);
+
+#endif

@@ -1,0 +1,129 @@
+#include "render/snapshot.h"
+
+#include "render/failure.h"
+
+#include <stdlib.h>
+
+/* The getters of this file cannot fail: every id and index comes from the world itself. */
+
+static int32_t surface_count(const weft_world *world) {
+    return weft_world_dimensions(world) == 3 ? weft_world_cloth_count(world) : 0;
+}
+
+static weft_cloth get_cloth(const weft_world *world, int32_t index) {
+    weft_cloth cloth = WEFT_CLOTH_INIT;
+    weft_world_get_cloth(world, index, &cloth, NULL);
+    return cloth;
+}
+
+static bool allocate_contents(snapshot *shot, const weft_world *world) {
+    const size_t particles = weft_world_particle_count(world);
+    size_t springs = weft_world_spring_count(world), triangles = 0;
+    for (int32_t c = 0; c < surface_count(world); c++) {
+        const weft_cloth cloth = get_cloth(world, c);
+        springs -= cloth.spring_count;
+        triangles += cloth.triangle_count;
+    }
+    /* One to spare, since calloc may give NULL for none. */
+    shot->particles = calloc(particles + 1, sizeof *shot->particles);
+    shot->positions = calloc(particles + 1, sizeof *shot->positions);
+    shot->springs = calloc(springs + 1, sizeof *shot->springs);
+    shot->corners = calloc(3 * triangles + 1, sizeof *shot->corners);
+    return shot->particles && shot->positions && shot->springs && shot->corners;
+}
+
+static void copy_particles(snapshot *shot, const weft_world *world) {
+    const int32_t *ids = weft_world_particle_ids(world);
+    shot->particle_count = weft_world_particle_count(world);
+    for (int32_t i = 0; i < shot->particle_count; i++) {
+        weft_particle particle = WEFT_PARTICLE_INIT;
+        weft_world_get_particle(world, ids[i], &particle, NULL);
+        shot->particles[i] =
+            (snapshot_particle){.id = ids[i], .fixed = particle.fixed, .mass = particle.mass};
+    }
+}
+
+static void append_springs(snapshot *shot, const weft_world *world, int32_t first, int32_t end) {
+    for (int32_t s = first; s < end; s++) {
+        weft_spring spring = WEFT_SPRING_INIT;
+        weft_world_get_spring(world, s, &spring, NULL);
+        shot->springs[shot->spring_count++] =
+            (snapshot_spring){{weft_world_find_particle(world, spring.between[0]),
+                               weft_world_find_particle(world, spring.between[1])},
+                              spring.rest};
+    }
+}
+
+static void append_surface(snapshot *shot, const weft_cloth *cloth) {
+    snapshot_corner *corners = shot->corners + 3 * (size_t)shot->triangle_count;
+    for (size_t k = 0; k < 3 * (size_t)cloth->triangle_count; k++) {
+        corners[k] = (snapshot_corner){cloth->first_particle + cloth->triangles[k],
+                                       {cloth->uvs[2 * k], cloth->uvs[2 * k + 1]}};
+        shot->particles[corners[k].particle].in_surface = true;
+    }
+    shot->triangle_count += cloth->triangle_count;
+}
+
+static void copy_contents(snapshot *shot, const weft_world *world) {
+    copy_particles(shot, world);
+    int32_t next_spring = 0;
+    for (int32_t c = 0; c < surface_count(world); c++) {
+        const weft_cloth cloth = get_cloth(world, c);
+        append_surface(shot, &cloth);
+        append_springs(shot, world, next_spring, cloth.first_spring);
+        next_spring = cloth.first_spring + cloth.spring_count;
+    }
+    append_springs(shot, world, next_spring, weft_world_spring_count(world));
+}
+
+static void copy_moment(snapshot *shot, const weft_world *world) {
+    const double *positions = weft_world_positions(world);
+    for (int32_t i = 0; i < shot->particle_count; i++)
+        shot->positions[i] = vec3_load(positions + 3 * (size_t)i);
+    shot->flat = weft_world_dimensions(world) == 2;
+    shot->time = weft_world_time(world);
+    weft_world_get_fields(world, &shot->fields);
+    weft_world_get_walls(world, &shot->walls);
+    weft_world_get_probe(world, &shot->probe);
+    weft_world_get_pull(world, &shot->pull);
+    weft_world_get_camera(world, &shot->camera);
+    weft_world_get_springies(world, &shot->springies);
+    shot->pulled = shot->pull.enabled ? weft_world_find_particle(world, shot->pull.particle) : -1;
+}
+
+weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t revision,
+                             weft_error *error) {
+    if (shot->revision != revision) {
+        snapshot fresh = {.revision = revision,
+                          .fields = WEFT_FIELDS_INIT,
+                          .walls = WEFT_WALLS_INIT,
+                          .probe = WEFT_PROBE_INIT,
+                          .pull = WEFT_PULL_INIT,
+                          .camera = WEFT_CAMERA_INIT,
+                          .springies = WEFT_SPRINGIES_INIT};
+        if (!allocate_contents(&fresh, world)) {
+            snapshot_release(&fresh);
+            return FAIL_NO_MEMORY(error);
+        }
+        copy_contents(&fresh, world);
+        snapshot_release(shot);
+        *shot = fresh;
+    }
+    copy_moment(shot, world);
+    return WEFT_OK;
+}
+
+void snapshot_release(snapshot *shot) {
+    free(shot->particles);
+    free(shot->positions);
+    free(shot->springs);
+    free(shot->corners);
+    *shot = (snapshot){0};
+}
+
+box snapshot_bounds(const snapshot *shot) {
+    box bounds = BOX_EMPTY;
+    for (int32_t i = 0; i < shot->particle_count; i++)
+        bounds = box_include(bounds, shot->positions[i]);
+    return bounds;
+}

@@ -1,0 +1,63 @@
+/* A copy of all that is seen of a world, to draw and to pick from while the world moves on. */
+#ifndef RENDER_SNAPSHOT_H
+#define RENDER_SNAPSHOT_H
+
+#include "render/geometry.h"
+#include "weft/weft.h"
+
+typedef struct snapshot_particle {
+    int32_t id;
+    bool fixed;
+    bool in_surface; /* part of a cloth that is drawn as a surface */
+    double mass;
+} snapshot_particle;
+
+typedef struct snapshot_spring {
+    int32_t ends[2]; /* particle indices */
+    double rest;
+} snapshot_spring;
+
+typedef struct snapshot_corner {
+    int32_t particle; /* index */
+    float uv[2];
+} snapshot_corner;
+
+/* In 3D a cloth is a surface, and its springs are left out. In 2D it is masses and springs.
+ * A zeroed snapshot is empty. */
+typedef struct snapshot {
+    /* The contents, which change only with the revision. */
+    uint64_t revision;
+    int32_t particle_count, spring_count, triangle_count;
+    snapshot_particle *particles;
+    snapshot_spring *springs;
+    snapshot_corner *corners; /* [triangle_count][3] */
+
+    /* The moment. */
+    bool flat; /* the world has two dimensions */
+    double time;
+    vec3 *positions; /* [particle_count] */
+    weft_fields fields;
+    weft_walls walls;
+    weft_probe probe;
+    weft_pull pull;
+    int32_t pulled; /* the index of the pull's particle, or -1 */
+    weft_camera camera;
+    weft_springies springies;
+} snapshot;
+
+/* `revision` starts at 1. The caller raises it after any change to the world's particles, springs
+ * or cloths but their motion. A failure leaves the snapshot as it was. */
+weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t revision,
+                             weft_error *error);
+
+void snapshot_release(snapshot *shot);
+
+/* Whether a particle is drawn as a disc or a ball. */
+static inline bool snapshot_shows_particle(const snapshot *shot, int32_t index) {
+    return shot->particles[index].fixed || !shot->particles[index].in_surface;
+}
+
+/* The box around all particles. */
+box snapshot_bounds(const snapshot *shot);
+
+#endif

@@ -1,0 +1,83 @@
+#include "render/stage.h"
+
+static const double DEGREE = M_PI / 180;
+
+static bool is_boxed(const snapshot *shot) {
+    const weft_walls *walls = &shot->walls;
+    return shot->springies.enabled || walls->top || walls->left || walls->right || walls->bottom;
+}
+
+/* Where gravity may take particles that hang from the fixed ones: as far below the pins as the
+ * farthest is from them now, and as far to the other side. With no pins they fall out of any
+ * frame. */
+static box swing_bounds(const snapshot *shot) {
+    box bounds = snapshot_bounds(shot), pins = BOX_EMPTY;
+    for (int32_t i = 0; i < shot->particle_count; i++)
+        if (shot->particles[i].fixed) pins = box_include(pins, shot->positions[i]);
+    const vec3 down = vec3_unit(vec3_load(shot->fields.gravity));
+    if (pins.low.x > pins.high.x || vec3_length(down) == 0) return bounds;
+
+    for (int32_t i = 0; i < shot->particle_count; i++) {
+        const vec3 pivot = box_nearest(pins, shot->positions[i]);
+        const vec3 arm = vec3_sub(shot->positions[i], pivot);
+        const vec3 mirrored = vec3_sub(vec3_scale(2 * vec3_dot(arm, down), down), arm);
+        bounds = box_include(bounds, vec3_add(pivot, mirrored));
+        bounds = box_include(bounds, vec3_add_scaled(pivot, vec3_length(arm), down));
+    }
+    return bounds;
+}
+
+static box stage_bounds(const snapshot *shot) {
+    if (is_boxed(shot)) return (box){.high = {shot->walls.extent[0], shot->walls.extent[1], 0}};
+    const box bounds = shot->particle_count > 0 ? swing_bounds(shot) : (box){0};
+    const double size = vec3_distance(bounds.low, bounds.high);
+    const double margin = size > 0 ? 0.04 * size : 1;
+    const vec3 padding = {margin, margin, shot->flat ? 0 : margin};
+    return (box){vec3_sub(bounds.low, padding), vec3_add(bounds.high, padding)};
+}
+
+/* Small beside the stage, and beside a typical spring. */
+static double particle_radius(const snapshot *shot, double stage_size) {
+    double total_rest = 0;
+    for (int32_t s = 0; s < shot->spring_count; s++) total_rest += shot->springs[s].rest;
+    if (total_rest <= 0) return (shot->triangle_count > 0 ? 0.005 : 0.015) * stage_size;
+    return fmin(0.015 * stage_size, 0.12 * total_rest / shot->spring_count);
+}
+
+static double round_length(double length) {
+    const double decade = pow(10, floor(log10(length)));
+    return decade * (length >= 5 * decade ? 5 : length >= 2 * decade ? 2 : 1);
+}
+
+render_stage stage_of(const snapshot *shot) {
+    const box bounds = stage_bounds(shot);
+    const double size = vec3_distance(bounds.low, bounds.high);
+    return (render_stage){bounds, size, particle_radius(shot, size), round_length(size / 10)};
+}
+
+render_camera stage_camera(const render_stage *stage, const snapshot *shot,
+                           render_viewport viewport) {
+    render_camera camera = {.viewport = viewport, .fov = 30 * DEGREE, .flat = shot->flat};
+    if (shot->flat) {
+        stage_frame(stage, &camera);
+    } else if (shot->camera.enabled) {
+        camera.fov = shot->camera.fov * DEGREE;
+        camera_look_at(&camera, vec3_load(shot->camera.position), vec3_load(shot->camera.target));
+    } else {
+        camera.yaw = 35 * DEGREE;
+        camera.pitch = 18 * DEGREE;
+        stage_frame(stage, &camera);
+    }
+    return camera;
+}
+
+void stage_frame(const render_stage *stage, render_camera *camera) {
+    /* In 3D the corners of the box are mostly empty, and are margin enough. */
+    camera_fit(camera, stage->bounds, camera->flat ? 0.88 : 1);
+}
+
+double stage_particle_radius(const render_stage *stage, const snapshot *shot, int32_t index) {
+    const snapshot_particle *particle = &shot->particles[index];
+    return shot->springies.enabled ? weft_springies_radius(particle->mass, particle->fixed)
+                                   : stage->particle_radius;
+}

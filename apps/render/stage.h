@@ -1,0 +1,29 @@
+/* The space in which a scene plays out, and the sizes that follow from it. It is worked out once,
+ * so that nothing in the picture changes scale as the scene moves. */
+#ifndef RENDER_STAGE_H
+#define RENDER_STAGE_H
+
+#include "render/camera.h"
+#include "render/snapshot.h"
+
+typedef struct render_stage {
+    box bounds;
+    double size;            /* the diagonal of the bounds; positive */
+    double particle_radius; /* outside springies scenes */
+    double grid_spacing;    /* 1, 2 or 5 times a power of ten */
+} render_stage;
+
+/* The box of a scene with walls. Otherwise its particles, with room to swing and to hang. */
+render_stage stage_of(const snapshot *shot);
+
+/* The scene's own camera if it has one, or else one that frames the stage. */
+render_camera stage_camera(const render_stage *stage, const snapshot *shot,
+                           render_viewport viewport);
+
+/* Frames the stage from the camera's present direction. */
+void stage_frame(const render_stage *stage, render_camera *camera);
+
+/* The radius with which a particle is drawn. */
+double stage_particle_radius(const render_stage *stage, const snapshot *shot, int32_t index);
+
+#endif

@@ -1,0 +1,33 @@
+// Put before every other shader. Colours are sRGB unless they are called linear.
+#version 330 core
+
+uniform mat4 world_to_clip;
+uniform vec3 eye;
+uniform vec3 to_light;
+
+const float PI = 3.14159265;
+
+// The corners of a square from -1 to 1, in the order of a triangle strip.
+vec2 square_corner(int vertex) {
+    return vec2(vertex & 1, vertex >> 1) * 2.0 - 1.0;
+}
+
+// The share of a pixel that is covered by lines one pixel wide at whole values of p. `pixel` is
+// the size of a pixel in units of p. Lines fade before they crowd.
+float grid_lines(vec2 p, vec2 pixel) {
+    vec2 cover = 1.0 - min(abs(fract(p + 0.5) - 0.5) / pixel, 1.0);
+    cover *= 1.0 - smoothstep(0.05, 0.25, pixel);
+    return max(cover.x, cover.y);
+}
+
+// A surface under the sky, the key light and a lamp at the eye. The normal faces the eye.
+vec3 shade(vec3 color, float gloss, vec3 position, vec3 normal) {
+    vec3 to_eye = normalize(eye - position);
+    float facing = max(dot(normal, to_eye), 0.0);
+    float sky = 0.2 + 0.1 * normal.y;
+    float key = 0.62 * pow(max(dot(normal, to_light) + 0.35, 0.0) / 1.35, 1.5);
+    float lamp = 0.36 * facing * facing;
+    float highlight = gloss * pow(max(dot(normal, normalize(to_light + to_eye)), 0.0), 40.0);
+    vec3 linear = color * color * (sky + key + lamp) + highlight;
+    return sqrt(linear); // gamma 2 stands in for sRGB
+}
