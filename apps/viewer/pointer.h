@@ -1,0 +1,37 @@
+/* What the pointer's gestures mean. It moves the camera, and is the user's hand in the world. */
+#ifndef VIEWER_POINTER_H
+#define VIEWER_POINTER_H
+
+#include "render/stage.h"
+#include "viewer/hand.h"
+
+typedef enum viewer_drag {
+    DRAG_NOTHING = 0,
+    DRAG_ORBIT,
+    DRAG_PAN,
+    DRAG_PULL,
+    DRAG_PIN
+} viewer_drag;
+
+/* A zeroed pointer is idle. */
+typedef struct viewer_pointer {
+    vec2 pixel;
+    viewer_drag drag;
+    int32_t particle;    /* the id of the one that is held */
+    vec3 grabbed_at;     /* it moves in the plane through here that faces the camera */
+    vec2 offset;         /* pixels from the pointer to a held pin, which must not jump */
+    double probe_radius; /* 0 for no probe */
+    bool moved_camera;
+} viewer_pointer;
+
+/* Takes hold of what is under the pointer, or else starts to orbit (in 2D, to pan). */
+void pointer_grab(viewer_pointer *pointer, const snapshot *shot, const render_stage *stage,
+                  const render_camera *camera);
+
+void pointer_move(viewer_pointer *pointer, render_camera *camera, vec2 pixel);
+void pointer_zoom(viewer_pointer *pointer, render_camera *camera, double notches);
+
+/* The probe moves in the plane through the camera's target. */
+viewer_hand pointer_hand(const viewer_pointer *pointer, const render_camera *camera);
+
+#endif
