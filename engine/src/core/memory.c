@@ -58,6 +58,11 @@ void *weft_arena_allocate(weft_arena *arena, size_t count, size_t size) {
     return (char *)block + ALIGNMENT;
 }
 
+void *weft_arena_copy(weft_arena *arena, const void *array, size_t count, size_t size) {
+    void *copy = weft_arena_allocate(arena, count, size);
+    return copy && count > 0 ? memcpy(copy, array, count * size) : copy;
+}
+
 void weft_arena_release(weft_arena *arena) {
     struct weft_arena_block *block = arena->newest;
     *arena = (weft_arena){0}; /* first, because the arena may live in one of its own blocks */

@@ -26,9 +26,11 @@ typedef struct weft_arena {
 } weft_arena;
 
 void *weft_arena_allocate(weft_arena *arena, size_t count, size_t size);
+void *weft_arena_copy(weft_arena *arena, const void *array, size_t count, size_t size);
 void weft_arena_release(weft_arena *arena);
 
 #define WEFT_NEW(arena, type, count) ((type *)weft_arena_allocate(arena, count, sizeof(type)))
+#define WEFT_COPY(arena, array, count) weft_arena_copy(arena, array, count, sizeof *(array))
 
 /* Copies between two versions of a public struct that starts with its size. Fields that either
  * lacks, and the size of `to`, stay as they are. */

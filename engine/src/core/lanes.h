@@ -1,0 +1,116 @@
+/* A vector of doubles as wide as the path being compiled. For *_kernels.c files only. */
+#ifndef WEFT_CORE_LANES_H
+#define WEFT_CORE_LANES_H
+
+#include "core/dispatch.h"
+
+#include <math.h>
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#endif
+
+#if defined(__AVX512F__)
+#define WEFT_VECTOR_BYTES 64
+#elif defined(__AVX2__)
+#define WEFT_VECTOR_BYTES 32
+#elif !defined(WEFT_VECTOR_BYTES) /* the tests also run plain code at the widest size */
+#define WEFT_VECTOR_BYTES 16
+#endif
+
+enum { LANES = WEFT_VECTOR_BYTES / sizeof(double) };
+
+typedef double lanes __attribute__((vector_size(WEFT_VECTOR_BYTES)));
+typedef double unaligned_lanes __attribute__((vector_size(WEFT_VECTOR_BYTES), aligned(8)));
+typedef int64_t lane_mask __attribute__((vector_size(WEFT_VECTOR_BYTES)));
+
+typedef struct lanes3 {
+    lanes x, y, z;
+} lanes3;
+
+static inline lanes lanes_load(const double *from) {
+    return *(const unaligned_lanes *)from;
+}
+
+static inline void lanes_store(double *to, lanes value) {
+    *(unaligned_lanes *)to = value;
+}
+
+static inline lanes lanes_gather(const double *array, const int32_t *index) {
+    lanes result = {0};
+    WEFT_UNROLL
+    for (int32_t i = 0; i < LANES; i++) result[i] = array[index[i]];
+    return result;
+}
+
+/* max(value, 0) */
+static inline lanes lanes_positive(lanes value) {
+    return (lanes)((lane_mask)value & (lane_mask)(value > 0));
+}
+
+static inline double lanes_sum(lanes value) {
+    double sum = 0;
+    for (int32_t i = 0; i < LANES; i++) sum += value[i];
+    return sum;
+}
+
+/* The least argument of lanes_rsqrt: adding it to a squared length makes length 0 safe. */
+#define LANES_TINY 1e-36
+
+/* 1 / sqrt(s) to double precision, for s up to 1e38. With an estimate y and e = 1 - s y^2, it is
+ * y (1 - e)^(-1/2), and a few terms of that series beat the divider several times over. */
+static inline lanes lanes_rsqrt(lanes s) {
+#if defined(__AVX512F__)
+    const lanes y = _mm512_rsqrt14_pd(s);
+    const lanes e = 1 - s * y * y;
+    return y + y * e * (1.0 / 2 + e * (3.0 / 8 + e * (5.0 / 16)));
+#elif defined(__AVX2__)
+    const lanes y = _mm256_cvtps_pd(_mm_rsqrt_ps(_mm256_cvtpd_ps(s)));
+    const lanes e = 1 - s * y * y;
+    return y + y * e * (1.0 / 2 + e * (3.0 / 8 + e * (5.0 / 16 + e * (35.0 / 128))));
+#else
+    lanes y = s;
+    for (int32_t i = 0; i < LANES; i++) y[i] = 1 / sqrt(s[i]);
+    return y;
+#endif
+}
+
+/* From a planar array: all x, then all y at `stride`, then all z. */
+static inline lanes3 lanes3_load(const double *from, ptrdiff_t stride) {
+    return (lanes3){lanes_load(from), lanes_load(from + stride), lanes_load(from + 2 * stride)};
+}
+
+static inline void lanes3_store(double *to, ptrdiff_t stride, lanes3 value) {
+    lanes_store(to, value.x);
+    lanes_store(to + stride, value.y);
+    lanes_store(to + 2 * stride, value.z);
+}
+
+static inline lanes3 lanes3_gather(const double *array, ptrdiff_t stride, const int32_t *index) {
+    return (lanes3){lanes_gather(array, index), lanes_gather(array + stride, index),
+                    lanes_gather(array + 2 * stride, index)};
+}
+
+static inline lanes3 lanes3_subtract(lanes3 a, lanes3 b) {
+    return (lanes3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline lanes3 lanes3_scale(lanes s, lanes3 a) {
+    return (lanes3){s * a.x, s * a.y, s * a.z};
+}
+
+/* a + s b */
+static inline lanes3 lanes3_add_scaled(lanes3 a, lanes s, lanes3 b) {
+    return (lanes3){a.x + s * b.x, a.y + s * b.y, a.z + s * b.z};
+}
+
+static inline lanes lanes3_dot(lanes3 a, lanes3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+/* 1 / |a|, which is finite when a is zero. */
+static inline lanes lanes3_inverse_length(lanes3 a) {
+    return lanes_rsqrt(LANES_TINY + a.x * a.x + a.y * a.y + a.z * a.z);
+}
+
+#endif

@@ -1,0 +1,28 @@
+/* What this build and this processor are. */
+#include "weft/base.h"
+
+#include "core/memory.h"
+
+#include <sched.h>
+
+const char *weft_version(void) {
+    return WEFT_VERSION;
+}
+
+const char *weft_vector_path_name(weft_vector_path path) {
+    static const char *const names[] = {"best", "plain", "avx2", "avx512"};
+    return (size_t)path < WEFT_COUNT_OF(names) ? names[path] : NULL;
+}
+
+weft_vector_path weft_best_vector_path(void) {
+#if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"))
+        return __builtin_cpu_supports("avx512f") ? WEFT_VECTOR_AVX512 : WEFT_VECTOR_AVX2;
+#endif
+    return WEFT_VECTOR_PLAIN;
+}
+
+int32_t weft_available_cores(void) {
+    cpu_set_t cores;
+    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}

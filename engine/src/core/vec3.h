@@ -1,0 +1,98 @@
+/* Vectors and matrices of three dimensions, by value. */
+#ifndef WEFT_CORE_VEC3_H
+#define WEFT_CORE_VEC3_H
+
+#include <math.h>
+#include <stdbool.h>
+#include <stddef.h>
+
+typedef struct vec3 {
+    double x, y, z;
+} vec3;
+
+typedef struct mat3 {
+    double at[9]; /* row by row */
+} mat3;
+
+static inline vec3 vec3_from(const double from[3]) {
+    return (vec3){from[0], from[1], from[2]};
+}
+
+/* From and to a planar array: all x, then all y at `stride`, then all z. */
+static inline vec3 vec3_load(const double *from, ptrdiff_t stride) {
+    return (vec3){from[0], from[stride], from[2 * stride]};
+}
+
+static inline void vec3_store(double *to, ptrdiff_t stride, vec3 a) {
+    to[0] = a.x;
+    to[stride] = a.y;
+    to[2 * stride] = a.z;
+}
+
+static inline vec3 vec3_add(vec3 a, vec3 b) {
+    return (vec3){a.x + b.x, a.y + b.y, a.z + b.z};
+}
+
+static inline vec3 vec3_subtract(vec3 a, vec3 b) {
+    return (vec3){a.x - b.x, a.y - b.y, a.z - b.z};
+}
+
+static inline vec3 vec3_scale(double s, vec3 a) {
+    return (vec3){s * a.x, s * a.y, s * a.z};
+}
+
+/* a + s b */
+static inline vec3 vec3_add_scaled(vec3 a, double s, vec3 b) {
+    return vec3_add(a, vec3_scale(s, b));
+}
+
+static inline double vec3_dot(vec3 a, vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline vec3 vec3_cross(vec3 a, vec3 b) {
+    return (vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+}
+
+static inline double vec3_length(vec3 a) {
+    return sqrt(vec3_dot(a, a));
+}
+
+static inline double vec3_distance(vec3 a, vec3 b) {
+    return vec3_length(vec3_subtract(a, b));
+}
+
+/* Zero stays zero. */
+static inline vec3 vec3_unit(vec3 a) {
+    const double length = vec3_length(a);
+    return length > 0 ? vec3_scale(1 / length, a) : a;
+}
+
+static inline bool vec3_is_finite(vec3 a) {
+    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
+}
+
+/* s I */
+static inline mat3 mat3_scalar(double s) {
+    return (mat3){{s, 0, 0, 0, s, 0, 0, 0, s}};
+}
+
+/* m + s a b^T */
+static inline mat3 mat3_add_outer(mat3 m, double s, vec3 a, vec3 b) {
+    const double left[3] = {s * a.x, s * a.y, s * a.z}, right[3] = {b.x, b.y, b.z};
+    for (int i = 0; i < 9; i++) m.at[i] += left[i / 3] * right[i % 3];
+    return m;
+}
+
+/* m + s n */
+static inline mat3 mat3_add_scaled(mat3 m, double s, mat3 n) {
+    for (int i = 0; i < 9; i++) m.at[i] += s * n.at[i];
+    return m;
+}
+
+static inline vec3 mat3_apply(mat3 m, vec3 a) {
+    return (vec3){vec3_dot(vec3_from(m.at), a), vec3_dot(vec3_from(m.at + 3), a),
+                  vec3_dot(vec3_from(m.at + 6), a)};
+}
+
+#endif

@@ -1,0 +1,55 @@
+#include "core/lanes.h"
+#include "core/vectors.h"
+
+WEFT_SPECIALIZE void sum_terms(const weft_sum *restrict sum, int32_t count, weft_range range) {
+    double *const out = sum->out;
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES) {
+        lanes total = sum->weight[0] * lanes_load(sum->term[0] + i);
+        for (int32_t k = 1; k < count; k++) total += sum->weight[k] * lanes_load(sum->term[k] + i);
+        lanes_store(out + i, total);
+    }
+}
+
+static void form_sum(const weft_sum *sum, weft_range range) {
+    switch (sum->count) {
+    case 2: sum_terms(sum, 2, range); break;
+    case 3: sum_terms(sum, 3, range); break;
+    default: sum_terms(sum, sum->count, range);
+    }
+}
+
+static void add_scaled(double *to, double s, const double *a, weft_range range) {
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES)
+        lanes_store(to + i, lanes_load(to + i) + s * lanes_load(a + i));
+}
+
+static void multiply(double *out, const double *a, const double *b, weft_range range) {
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES)
+        lanes_store(out + i, lanes_load(a + i) * lanes_load(b + i));
+}
+
+static double dot(const double *a, const double *b, weft_range range) {
+    lanes total = {0};
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES)
+        total += lanes_load(a + i) * lanes_load(b + i);
+    return lanes_sum(total);
+}
+
+static double max_abs(const double *a, weft_range range) {
+    /* Without their signs, doubles are ordered as their bits are, and NaN is above infinity. */
+    lane_mask largest = {0};
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES) {
+        const lane_mask bits = (lane_mask)lanes_load(a + i) & INT64_MAX;
+        const lane_mask larger = (lane_mask)(bits > largest);
+        largest = (bits & larger) | (largest & ~larger);
+    }
+    double result = 0;
+    for (int32_t i = 0; i < LANES; i++) {
+        const double value = ((lanes)largest)[i];
+        result = isnan(value) ? (double)INFINITY : fmax(result, value);
+    }
+    return result;
+}
+
+const weft_vector_kernels WEFT_KERNEL_TABLE(weft_vector) = {form_sum, add_scaled, multiply, dot,
+                                                            max_abs};

@@ -1,0 +1,83 @@
+#include "core/vectors.h"
+
+enum { SMALLEST_CHUNK = 3072, MAX_CHUNKS = 64 };
+
+typedef struct vector_job {
+    const weft_vector_kernels *kernels;
+    int32_t size, chunk_count;
+    const weft_sum *sums;
+    int32_t sum_count;
+    double *out;
+    const double *a, *b;
+    double *partial; /* [chunk_count] */
+} vector_job;
+
+static weft_range chunk_range(const vector_job *job, int32_t chunk) {
+    const int64_t packets = job->size / WEFT_PACKET;
+    return (weft_range){(int32_t)(packets * chunk / job->chunk_count) * WEFT_PACKET,
+                        (int32_t)(packets * (chunk + 1) / job->chunk_count) * WEFT_PACKET};
+}
+
+static void run_chunks(weft_team *team, int32_t size, weft_task *task, vector_job *job) {
+    job->kernels = WEFT_KERNELS(weft_vector, weft_team_path(team));
+    job->size = size;
+    job->chunk_count = 1;
+    while (job->chunk_count < MAX_CHUNKS && size / job->chunk_count >= 2 * SMALLEST_CHUNK)
+        job->chunk_count *= 2;
+    weft_parallel_for(team, job->chunk_count, task, job);
+}
+
+static void sum_chunk(void *context, int32_t chunk, int32_t worker) {
+    (void)worker;
+    const vector_job *job = context;
+    const weft_range range = chunk_range(job, chunk);
+    for (int32_t i = 0; i < job->sum_count; i++) job->kernels->sum(&job->sums[i], range);
+}
+
+void weft_form_sums(weft_team *team, int32_t size, const weft_sum *sums, int32_t count) {
+    run_chunks(team, size, sum_chunk, &(vector_job){.sums = sums, .sum_count = count});
+}
+
+void weft_add_scaled(weft_team *team, int32_t size, double *out, const double *a, double s,
+                     const double *b) {
+    const weft_sum sum = weft_sum_of(out, a, s, b);
+    weft_form_sums(team, size, &sum, 1);
+}
+
+static void multiply_chunk(void *context, int32_t chunk, int32_t worker) {
+    (void)worker;
+    const vector_job *job = context;
+    job->kernels->multiply(job->out, job->a, job->b, chunk_range(job, chunk));
+}
+
+void weft_multiply(weft_team *team, int32_t size, double *out, const double *a, const double *b) {
+    run_chunks(team, size, multiply_chunk, &(vector_job){.out = out, .a = a, .b = b});
+}
+
+static void dot_chunk(void *context, int32_t chunk, int32_t worker) {
+    (void)worker;
+    const vector_job *job = context;
+    job->partial[chunk] = job->kernels->dot(job->a, job->b, chunk_range(job, chunk));
+}
+
+double weft_dot(weft_team *team, int32_t size, const double *a, const double *b) {
+    double partial[MAX_CHUNKS] = {0};
+    vector_job job = {.a = a, .b = b, .partial = partial};
+    run_chunks(team, size, dot_chunk, &job);
+    double total = 0;
+    for (int32_t i = 0; i < job.chunk_count; i++) total += partial[i];
+    return total;
+}
+
+static void max_chunk(void *context, int32_t chunk, int32_t worker) {
+    (void)worker;
+    const vector_job *job = context;
+    job->partial[chunk] = job->kernels->max_abs(job->a, chunk_range(job, chunk));
+}
+
+double weft_max_abs(weft_team *team, int32_t size, const double *a) {
+    double partial[MAX_CHUNKS] = {0};
+    vector_job job = {.a = a, .partial = partial};
+    run_chunks(team, size, max_chunk, &job);
+    return job.kernels->max_abs(partial, (weft_range){0, MAX_CHUNKS});
+}
