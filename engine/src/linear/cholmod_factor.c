@@ -1,0 +1,193 @@
+/* The only file that talks to CHOLMOD. It is given a lower triangle that is already ordered, so it
+ * neither permutes on every call nor runs METIS, which uses rand() and signal handlers. The 64-bit
+ * interface holds the factors of the largest meshes. */
+#include "linear/preconditioner.h"
+
+#include "linear/elimination.h"
+
+#include <cblas.h>
+#include <cholmod.h>
+#include <omp.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+typedef struct cholmod_twin {
+    weft_preconditioner base;
+    weft_arena arena;
+    const weft_matrix *matrix;
+    weft_elimination elimination;
+    int32_t *slot; /* the slots under each diagonal block, by rank */
+    cholmod_common common;
+    cholmod_sparse *lower;
+    cholmod_factor *factor;
+    cholmod_dense *right_side, *solution, *scratch[2];
+} cholmod_twin;
+
+/* CHOLMOD's OpenMP threads and OpenBLAS's own fight each other, and results would depend on their
+ * number. Both are held to one around each call. OpenBLAS's count belongs to the whole process, so
+ * the first caller in sets it and the last one out restores it. */
+static struct {
+    pthread_mutex_t mutex;
+    int callers, host_threads;
+} blas = {PTHREAD_MUTEX_INITIALIZER, 0, 1};
+
+static int enter_cholmod(void) {
+    pthread_mutex_lock(&blas.mutex);
+    if (blas.callers++ == 0) {
+        blas.host_threads = openblas_get_num_threads();
+        openblas_set_num_threads(1);
+    }
+    pthread_mutex_unlock(&blas.mutex);
+    const int host_levels = omp_get_max_active_levels();
+    omp_set_max_active_levels(0);
+    return host_levels;
+}
+
+static void leave_cholmod(int host_levels) {
+    omp_set_max_active_levels(host_levels);
+    pthread_mutex_lock(&blas.mutex);
+    if (--blas.callers == 0) openblas_set_num_threads(blas.host_threads);
+    pthread_mutex_unlock(&blas.mutex);
+}
+
+void weft_dependency_versions(char *text, size_t capacity) {
+    int version[3] = {0};
+    cholmod_l_version(version);
+    snprintf(text, capacity, "CHOLMOD %d.%d.%d, %s", version[0], version[1], version[2],
+             openblas_get_config());
+}
+
+/* Lists the later neighbours of the vertex of this rank, by rank and ascending. */
+static int32_t list_later(const cholmod_twin *self, int32_t rank, int32_t *later) {
+    const weft_graph *graph = &self->matrix->pattern->graph;
+    const int32_t vertex = self->elimination.vertex[rank];
+    int32_t count = 0;
+    for (int32_t e = graph->start[vertex]; e < graph->start[vertex + 1]; e++)
+        if (self->elimination.rank[graph->neighbor[e]] > rank)
+            later[count++] = self->elimination.rank[graph->neighbor[e]];
+    qsort(later, count, sizeof *later, weft_compare_indices);
+    return count;
+}
+
+static void write_pattern(const cholmod_twin *self) {
+    const SuiteSparse_long size = self->matrix->block_size;
+    const int32_t *vertex = self->elimination.vertex;
+    SuiteSparse_long *start = self->lower->p, *row = self->lower->i, used = 0;
+    int32_t *later = self->slot;
+    for (int32_t rank = 0; rank < weft_matrix_rows(self->matrix); rank++) {
+        const int32_t count = list_later(self, rank, later);
+        for (SuiteSparse_long c = 0; c < size; c++) {
+            for (SuiteSparse_long r = c; r < size; r++) row[used++] = rank * size + r;
+            for (int32_t i = 0; i < count; i++)
+                for (SuiteSparse_long r = 0; r < size; r++) row[used++] = later[i] * size + r;
+            start[rank * size + c + 1] = used;
+        }
+        for (int32_t i = 0; i < count; i++, later++)
+            *later = weft_pattern_slot(self->matrix->pattern, vertex[*later], vertex[rank]);
+    }
+}
+
+static void write_values(const cholmod_twin *self) {
+    const weft_matrix *matrix = self->matrix;
+    const ptrdiff_t size = matrix->block_size;
+    const SuiteSparse_long *start = self->lower->p;
+    const int32_t *slot = self->slot;
+    double *value = self->lower->x;
+    for (int32_t rank = 0; rank < weft_matrix_rows(matrix); rank++) {
+        const double *diagonal = weft_matrix_diagonal(matrix, self->elimination.vertex[rank]);
+        const ptrdiff_t count = (start[rank * size + 1] - start[rank * size]) / size - 1;
+        for (ptrdiff_t c = 0; c < size; c++) {
+            for (ptrdiff_t r = c; r < size; r++) *value++ = diagonal[r * size + c];
+            for (ptrdiff_t i = 0; i < count; i++) {
+                const bool mirrored = slot[i] >= matrix->slot_count;
+                const double *block = weft_matrix_block(matrix, slot[i] % matrix->slot_count);
+                for (ptrdiff_t r = 0; r < size; r++)
+                    *value++ = block[mirrored ? c * size + r : r * size + c];
+            }
+        }
+        slot += count;
+    }
+}
+
+static weft_status factor(weft_preconditioner *base) {
+    cholmod_twin *self = (cholmod_twin *)base;
+    write_values(self);
+    const int host_levels = enter_cholmod();
+    cholmod_l_factorize(self->lower, self->factor, &self->common);
+    leave_cholmod(host_levels);
+    /* The call itself reports success for a matrix that is not positive definite. */
+    if (self->common.status == CHOLMOD_NOT_POSDEF) return WEFT_DIVERGED;
+    return self->common.status < CHOLMOD_OK ? WEFT_NO_MEMORY : WEFT_OK;
+}
+
+/* Where CHOLMOD's unknown i is in a planar vector. */
+static ptrdiff_t planar_index(const cholmod_twin *self, size_t i) {
+    const size_t size = self->matrix->block_size;
+    return (ptrdiff_t)(i % size) * self->matrix->stride + self->elimination.vertex[i / size];
+}
+
+static weft_status apply(weft_preconditioner *base, const double *r, double *z) {
+    cholmod_twin *self = (cholmod_twin *)base;
+    const size_t unknowns = self->lower->nrow;
+    for (size_t i = 0; i < unknowns; i++)
+        ((double *)self->right_side->x)[i] = r[planar_index(self, i)];
+    const int host_levels = enter_cholmod();
+    const int solved =
+        cholmod_l_solve2(CHOLMOD_A, self->factor, self->right_side, NULL, &self->solution, NULL,
+                         &self->scratch[0], &self->scratch[1], &self->common);
+    leave_cholmod(host_levels);
+    if (!solved) return WEFT_NO_MEMORY;
+    for (size_t i = 0; i < unknowns; i++)
+        z[planar_index(self, i)] = ((const double *)self->solution->x)[i];
+    return WEFT_OK;
+}
+
+static void destroy(weft_preconditioner *base) {
+    cholmod_twin *self = (cholmod_twin *)base;
+    cholmod_l_free_sparse(&self->lower, &self->common);
+    cholmod_l_free_factor(&self->factor, &self->common);
+    cholmod_l_free_dense(&self->right_side, &self->common);
+    cholmod_l_free_dense(&self->solution, &self->common);
+    cholmod_l_free_dense(&self->scratch[0], &self->common);
+    cholmod_l_free_dense(&self->scratch[1], &self->common);
+    cholmod_l_finish(&self->common);
+    weft_arena_release(&self->arena);
+    weft_free(self);
+}
+
+static bool analyze(cholmod_twin *self, const vec3 *places) {
+    const weft_pattern *pattern = self->matrix->pattern;
+    const size_t size = self->matrix->block_size, unknowns = size * pattern->graph.count;
+    self->slot = WEFT_NEW(&self->arena, int32_t, pattern->upper_count);
+    if (!self->slot || !weft_eliminate(&self->elimination, &self->arena, &pattern->graph, places,
+                                       self->matrix->block_size))
+        return false;
+    self->lower = cholmod_l_allocate_sparse(unknowns, unknowns, size * size * pattern->upper_count,
+                                            true, true, -1, CHOLMOD_REAL, &self->common);
+    self->right_side = cholmod_l_zeros(unknowns, 1, CHOLMOD_REAL, &self->common);
+    if (!self->lower || !self->right_side) return false;
+    write_pattern(self);
+    self->factor = cholmod_l_analyze(self->lower, &self->common);
+    self->base.flops = self->common.fl;
+    self->base.size = self->common.lnz;
+    return self->factor != NULL;
+}
+
+weft_preconditioner *weft_cholmod_create(const weft_matrix *matrix, const vec3 *places) {
+    cholmod_twin *self = weft_allocate(1, sizeof *self);
+    if (!self) return NULL;
+    self->base = (weft_preconditioner){.factor = factor, .apply = apply, .destroy = destroy};
+    self->matrix = matrix;
+    cholmod_l_start(&self->common);
+    self->common.print = 0;
+    self->common.supernodal = CHOLMOD_SUPERNODAL; /* L L^T: L D L^T hides negative pivots */
+    self->common.final_ll = true;
+    self->common.quick_return_if_not_posdef = true;
+    self->common.nmethods = 1;
+    self->common.method[0].ordering = CHOLMOD_NATURAL;
+    self->common.postorder = false;
+    if (analyze(self, places)) return &self->base;
+    destroy(&self->base);
+    return NULL;
+}

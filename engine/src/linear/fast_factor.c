@@ -1,0 +1,150 @@
+/* The preconditioner of the `auto` solver.
+ *
+ * Weak couplings of long reach, such as bend springs, thicken every separator: on a grid they cost
+ * eight times the arithmetic, and change the answer in its third digit. So they are left out, and
+ * conjugate gradients put them back. */
+#include "linear/preconditioner.h"
+
+#include "linear/cholesky.h"
+
+#include <string.h>
+
+/* A coupling is weak where it is under this fraction of the vertex's fifth stiffest. Five hold a
+ * vertex of a sheet firmly, on an edge too. */
+static const float WEAK_FRACTION = 0.25F;
+enum { FIRM_COUPLINGS = 5 };
+
+typedef struct fast_factor {
+    weft_preconditioner base;
+    weft_arena arena;
+    const weft_matrix *matrix;
+    weft_team *team;
+    weft_cholesky *cholesky;
+    int32_t *omitted_start; /* [rows + 1] into `omitted_slot` */
+    int32_t *omitted_slot;
+    double *diagonals;
+} fast_factor;
+
+static float weak_threshold(const weft_pattern *pattern, int32_t row) {
+    float stiffest[FIRM_COUPLINGS] = {0};
+    for (int32_t e = pattern->graph.start[row]; e < pattern->graph.start[row + 1]; e++) {
+        float stiffness = pattern->stiffness[e];
+        for (int32_t i = 0; i < FIRM_COUPLINGS && isfinite(stiffness); i++) {
+            const float displaced = fminf(stiffness, stiffest[i]);
+            stiffest[i] = fmaxf(stiffness, stiffest[i]);
+            stiffness = displaced;
+        }
+    }
+    return WEAK_FRACTION * stiffest[FIRM_COUPLINGS - 1];
+}
+
+/* Divides the pattern into `kept` and the couplings that are weak at both ends. */
+static bool divide_pattern(fast_factor *self, bool omit_weak, weft_pattern *kept,
+                           weft_arena *scratch) {
+    const weft_pattern *pattern = self->matrix->pattern;
+    const int32_t rows = pattern->graph.count, entries = pattern->graph.start[rows];
+    float *threshold = WEFT_NEW(scratch, float, rows);
+    *kept = (weft_pattern){
+        .graph = {rows, WEFT_NEW(scratch, int32_t, rows + 1), WEFT_NEW(scratch, int32_t, entries)},
+        .slot = WEFT_NEW(scratch, int32_t, entries),
+        .upper_count = pattern->upper_count,
+    };
+    self->omitted_start = WEFT_NEW(&self->arena, int32_t, rows + 1);
+    self->omitted_slot = WEFT_NEW(&self->arena, int32_t, omit_weak ? entries : 0);
+    if (scratch->failed || self->arena.failed) return false;
+
+    for (int32_t row = 0; omit_weak && row < rows; row++)
+        threshold[row] = weak_threshold(pattern, row);
+    int32_t kept_count = 0, omitted_count = 0;
+    for (int32_t row = 0; row < rows; row++) {
+        for (int32_t e = pattern->graph.start[row]; e < pattern->graph.start[row + 1]; e++) {
+            const int32_t column = pattern->graph.neighbor[e];
+            if (pattern->stiffness[e] < fminf(threshold[row], threshold[column])) {
+                self->omitted_slot[omitted_count++] = pattern->slot[e];
+            } else {
+                kept->graph.neighbor[kept_count] = column;
+                kept->slot[kept_count++] = pattern->slot[e];
+            }
+        }
+        kept->graph.start[row + 1] = kept_count;
+        self->omitted_start[row + 1] = omitted_count;
+    }
+    self->base.omits_blocks = omitted_count > 0;
+    return true;
+}
+
+/* Adding an omitted block to its row's diagonal takes the whole spring out. Dropping it would leave
+ * both ends tied to the ground, and so spoil the slow modes that matter most. */
+WEFT_SPECIALIZE void lump_rows(const fast_factor *self, weft_range rows, int32_t size) {
+    const weft_matrix *matrix = self->matrix;
+    const int32_t area = size * size;
+    for (int32_t row = rows.first; row < rows.end; row++) {
+        double sum[9];
+        memcpy(sum, weft_matrix_diagonal(matrix, row), area * sizeof *sum);
+        for (int32_t e = self->omitted_start[row]; e < self->omitted_start[row + 1]; e++) {
+            const int32_t slot = self->omitted_slot[e];
+            const ptrdiff_t stored = slot < matrix->slot_count ? slot : slot - matrix->slot_count;
+            for (int32_t i = 0; i < area; i++) sum[i] += matrix->blocks[stored * area + i];
+        }
+        double *diagonal = self->diagonals + (ptrdiff_t)row * area;
+        for (int32_t i = 0; i < area; i++)
+            diagonal[i] = (sum[i] + sum[i % size * size + i / size]) / 2;
+    }
+}
+
+static void lump_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const fast_factor *self = context;
+    const weft_range rows = weft_row_task(weft_matrix_rows(self->matrix), task);
+    if (self->matrix->block_size == 3)
+        lump_rows(self, rows, 3);
+    else
+        lump_rows(self, rows, self->matrix->block_size == 2 ? 2 : 1);
+}
+
+static weft_status factor(weft_preconditioner *base) {
+    fast_factor *self = (fast_factor *)base;
+    weft_parallel_for(self->team, weft_row_task_count(weft_matrix_rows(self->matrix)), lump_task,
+                      self);
+    const bool positive =
+        weft_cholesky_factor(self->cholesky, self->diagonals, self->matrix->blocks);
+    return positive ? WEFT_OK : WEFT_DIVERGED;
+}
+
+static weft_status apply(weft_preconditioner *base, const double *r, double *z) {
+    const fast_factor *self = (const fast_factor *)base;
+    weft_cholesky_solve(self->cholesky, self->matrix->stride, r, z);
+    return WEFT_OK;
+}
+
+static void destroy(weft_preconditioner *base) {
+    fast_factor *self = (fast_factor *)base;
+    weft_cholesky_destroy(self->cholesky);
+    weft_arena_release(&self->arena);
+    weft_free(self);
+}
+
+weft_preconditioner *weft_fast_factor_create(const weft_matrix *matrix, const vec3 *places,
+                                             bool omit_weak, bool double_precision,
+                                             weft_team *team) {
+    fast_factor *self = weft_allocate(1, sizeof *self);
+    if (!self) return NULL;
+    const int32_t size = matrix->block_size;
+    self->base = (weft_preconditioner){.factor = factor, .apply = apply, .destroy = destroy};
+    self->matrix = matrix;
+    self->team = team;
+    self->diagonals =
+        WEFT_NEW(&self->arena, double, (size_t)weft_matrix_rows(matrix) * size * size);
+    weft_arena scratch = {0};
+    weft_pattern kept;
+    if (divide_pattern(self, omit_weak, &kept, &scratch))
+        self->cholesky = weft_cholesky_create(&kept, places, size, double_precision, team);
+    weft_arena_release(&scratch);
+    if (!self->cholesky) {
+        destroy(&self->base);
+        return NULL;
+    }
+    self->base.flops = weft_cholesky_flops(self->cholesky);
+    self->base.size = weft_cholesky_size(self->cholesky);
+    return &self->base;
+}

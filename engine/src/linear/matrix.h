@@ -1,0 +1,61 @@
+/* A block-sparse matrix on a fixed pattern. */
+#ifndef WEFT_LINEAR_MATRIX_H
+#define WEFT_LINEAR_MATRIX_H
+
+#include "core/vectors.h"
+#include "linear/pattern.h"
+
+/* The vectors that it acts on are planar: component c of row i is at [c * stride + i], and the
+ * padding after each plane is zero. */
+typedef struct weft_matrix {
+    const weft_pattern *pattern;
+    int32_t block_size; /* 1, 2 or 3 */
+    int32_t stride;
+    bool symmetric;
+    int32_t slot_count; /* slots from here on are not stored: the lower ones, if symmetric */
+    double *blocks;     /* [slot_count][block_size][block_size] */
+} weft_matrix;
+
+/* False without memory. */
+bool weft_matrix_create(weft_matrix *matrix, weft_arena *arena, const weft_pattern *pattern,
+                        int32_t block_size, int32_t stride, bool symmetric);
+
+static inline int32_t weft_matrix_rows(const weft_matrix *matrix) {
+    return matrix->pattern->graph.count;
+}
+
+static inline int32_t weft_matrix_vector_size(const weft_matrix *matrix) {
+    return matrix->block_size * matrix->stride;
+}
+
+static inline double *weft_matrix_block(const weft_matrix *matrix, int32_t slot) {
+    return matrix->blocks + (ptrdiff_t)slot * matrix->block_size * matrix->block_size;
+}
+
+static inline double *weft_matrix_diagonal(const weft_matrix *matrix, int32_t row) {
+    return weft_matrix_block(matrix, matrix->pattern->diagonal_slot[row]);
+}
+
+/* Zeroes the stored blocks of these rows. */
+void weft_matrix_clear_rows(weft_matrix *matrix, weft_range rows);
+
+/* Makes a row and its column those of the identity, which fixes that unknown exactly. */
+void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row);
+
+/* y = A x */
+void weft_matrix_multiply(const weft_matrix *matrix, weft_team *team, const double *x, double *y);
+
+/* Splits the rows into tasks of a size that is worth a thread. */
+enum { WEFT_ROWS_PER_TASK = 256 };
+
+static inline int32_t weft_row_task_count(int32_t rows) {
+    return (rows + WEFT_ROWS_PER_TASK - 1) / WEFT_ROWS_PER_TASK;
+}
+
+static inline weft_range weft_row_task(int32_t rows, int32_t task) {
+    const int32_t first = task * WEFT_ROWS_PER_TASK;
+    return (weft_range){first,
+                        rows - first < WEFT_ROWS_PER_TASK ? rows : first + WEFT_ROWS_PER_TASK};
+}
+
+#endif

@@ -1,0 +1,36 @@
+/* Approximate inverses of a symmetric positive definite matrix. */
+#ifndef WEFT_LINEAR_PRECONDITIONER_H
+#define WEFT_LINEAR_PRECONDITIONER_H
+
+#include "core/vec3.h"
+#include "linear/matrix.h"
+
+/* Each kind keeps its own data after this. It holds on to the matrix and the team. */
+typedef struct weft_preconditioner weft_preconditioner;
+
+struct weft_preconditioner {
+    /* Takes in the matrix's present values. WEFT_DIVERGED if they are not positive definite. */
+    weft_status (*factor)(weft_preconditioner *self);
+    /* z = P^-1 r */
+    weft_status (*apply)(weft_preconditioner *self, const double *r, double *z);
+    void (*destroy)(weft_preconditioner *self);
+    double flops;      /* of one factorisation */
+    double size;       /* numbers in the factor */
+    bool omits_blocks; /* P lacks some of the matrix's blocks */
+};
+
+/* All of these return NULL without memory. `places` guides the ordering and may be NULL. */
+
+/* The diagonal blocks. */
+weft_preconditioner *weft_jacobi_create(const weft_matrix *matrix, weft_team *team);
+
+/* CHOLMOD's supernodal factor of the whole matrix. */
+weft_preconditioner *weft_cholmod_create(const weft_matrix *matrix, const vec3 *places);
+
+/* The fast factor: of the whole matrix, or without couplings that are weak beside their
+ * neighbours. */
+weft_preconditioner *weft_fast_factor_create(const weft_matrix *matrix, const vec3 *places,
+                                             bool omit_weak, bool double_precision,
+                                             weft_team *team);
+
+#endif

@@ -1,0 +1,137 @@
+#include "linear/solver.h"
+
+#include "core/clock.h"
+#include "core/error.h"
+#include "core/names.h"
+
+enum {
+    FACTOR_ITERATIONS = 40, /* about the cost of factoring the whole matrix instead */
+    JACOBI_ITERATIONS = 50000,
+    FIRST_WAIT = 32, /* solves */
+    MOST_SETBACKS = 8,
+};
+
+/* A Jacobi step shows little of the gain of the slow modes, so it must aim this much lower. */
+static const double JACOBI_MARGIN = 1e-2;
+
+bool weft_linear_solver_create(weft_linear_solver *solver, weft_arena *arena, weft_solver kind,
+                               const weft_matrix *matrix, const vec3 *places, weft_team *team,
+                               weft_solver_memory *memory, weft_stats *stats) {
+    *solver =
+        (weft_linear_solver){.kind = kind, .places = places, .memory = memory, .stats = stats};
+    return weft_cg_create(&solver->cg, arena, matrix, team);
+}
+
+void weft_linear_solver_release(weft_linear_solver *solver) {
+    if (solver->preconditioner) solver->preconditioner->destroy(solver->preconditioner);
+    solver->preconditioner = NULL;
+}
+
+static bool uses_cholmod(const weft_linear_solver *solver) {
+    return solver->kind == WEFT_SOLVER_CHOLMOD ||
+           (solver->kind == WEFT_SOLVER_AUTO && solver->memory->cholmod);
+}
+
+static weft_status analyze(weft_linear_solver *solver) {
+    if (solver->preconditioner) return WEFT_OK;
+    const weft_matrix *matrix = solver->cg.matrix;
+    const double start = weft_seconds();
+    if (solver->kind == WEFT_SOLVER_CG)
+        solver->preconditioner = weft_jacobi_create(matrix, solver->cg.team);
+    else if (uses_cholmod(solver))
+        solver->preconditioner = weft_cholmod_create(matrix, solver->places);
+    else
+        solver->preconditioner =
+            weft_fast_factor_create(matrix, solver->places, !solver->memory->whole_matrix,
+                                    solver->memory->double_precision, solver->cg.team);
+    solver->stats->analyses++;
+    solver->stats->setup_seconds += weft_seconds() - start;
+    return solver->preconditioner ? WEFT_OK : WEFT_NO_MEMORY;
+}
+
+static weft_status factor(const weft_linear_solver *solver) {
+    const double start = weft_seconds();
+    const weft_status status = solver->preconditioner->factor(solver->preconditioner);
+    solver->stats->factorizations++;
+    solver->stats->factor_flops += solver->preconditioner->flops;
+    solver->stats->factor_seconds += weft_seconds() - start;
+    return status;
+}
+
+static weft_status iterate(weft_linear_solver *solver, weft_accuracy accuracy, const double *b,
+                           double *x) {
+    const double start = weft_seconds();
+    weft_status status = WEFT_OK;
+    if (uses_cholmod(solver)) {
+        status = solver->preconditioner->apply(solver->preconditioner, b, x);
+    } else {
+        const bool jacobi = solver->kind == WEFT_SOLVER_CG;
+        const double margin = jacobi ? JACOBI_MARGIN : 1;
+        accuracy = (weft_accuracy){margin * accuracy.absolute, margin * accuracy.relative};
+        status = weft_cg_solve(&solver->cg, solver->preconditioner, accuracy,
+                               jacobi ? JACOBI_ITERATIONS : FACTOR_ITERATIONS, b, x);
+        solver->stats->linear_iterations += solver->cg.iterations;
+    }
+    solver->stats->solve_seconds += weft_seconds() - start;
+    return status;
+}
+
+/* Turns to a more exact factor, if there is one. A breakdown blames the precision first, and a
+ * stall the omitted blocks. */
+static bool fall_back(weft_linear_solver *solver, bool broke_down) {
+    weft_solver_memory *memory = solver->memory;
+    if (solver->kind != WEFT_SOLVER_AUTO || memory->cholmod) return false;
+    if (solver->preconditioner->omits_blocks && (!broke_down || memory->double_precision))
+        memory->whole_matrix = true;
+    else if (!memory->double_precision)
+        memory->double_precision = true;
+    else
+        memory->cholmod = true;
+    memory->solves_left = FIRST_WAIT << memory->setbacks;
+    memory->setbacks += memory->setbacks < MOST_SETBACKS;
+    solver->stats->solver_fallbacks++;
+    weft_linear_solver_release(solver);
+    return true;
+}
+
+static void forgive(weft_linear_solver *solver) {
+    weft_solver_memory *memory = solver->memory;
+    if (memory->solves_left == 0 || --memory->solves_left > 0) return;
+    *memory = (weft_solver_memory){.setbacks = memory->setbacks};
+    weft_linear_solver_release(solver);
+}
+
+weft_status weft_linear_solve(weft_linear_solver *solver, weft_accuracy accuracy, const double *b,
+                              double *x, weft_error *error) {
+    weft_status status = WEFT_OK;
+    bool factored = false;
+    forgive(solver);
+    do {
+        status = analyze(solver);
+        if (status == WEFT_OK) status = factor(solver);
+        factored = status == WEFT_OK;
+        if (factored) status = iterate(solver, accuracy, b, x);
+    } while (status == WEFT_DIVERGED && fall_back(solver, !factored));
+
+    if (status == WEFT_NO_MEMORY) return WEFT_OUT_OF_MEMORY(error);
+    if (status == WEFT_OK) return status;
+    return WEFT_FAIL(error, status, "%s",
+                     factored ? "conjugate gradients did not converge"
+                              : "the matrix is not positive definite");
+}
+
+static const char *solver_name(int32_t index) {
+    static const char *const names[] = {"auto", "cholmod", "cg"};
+    return (size_t)index < WEFT_COUNT_OF(names) ? names[index] : NULL;
+}
+
+const char *weft_solver_name(weft_solver solver) {
+    return solver_name((int32_t)solver);
+}
+
+weft_status weft_find_solver(const char *name, weft_solver *solver, weft_error *error) {
+    const int32_t index = weft_find_name("solver", name, solver_name, error);
+    if (index < 0) return WEFT_BAD_INPUT;
+    *solver = (weft_solver)index;
+    return WEFT_OK;
+}

@@ -1,0 +1,38 @@
+/* Solves with a symmetric positive definite matrix whose values change and whose pattern stays. */
+#ifndef WEFT_LINEAR_SOLVER_H
+#define WEFT_LINEAR_SOLVER_H
+
+#include "linear/cg.h"
+#include "weft/step.h"
+
+/* What `auto` has learnt about the matrices that it meets. It affects the rounding of later
+ * solutions, so it is part of a world's state. Start it as zero. */
+typedef struct weft_solver_memory {
+    bool double_precision, whole_matrix, cholmod;
+    int32_t solves_left; /* until the cheapest factor has another chance */
+    int32_t setbacks;    /* times that it has failed; each doubles the wait */
+} weft_solver_memory;
+
+typedef struct weft_linear_solver {
+    weft_solver kind;
+    const vec3 *places;
+    weft_solver_memory *memory;
+    weft_stats *stats;
+    weft_cg cg;
+    weft_preconditioner *preconditioner; /* made when it is first needed */
+} weft_linear_solver;
+
+/* Holds on to all of its arguments; `places` guides the ordering and may be NULL. False without
+ * memory. */
+bool weft_linear_solver_create(weft_linear_solver *solver, weft_arena *arena, weft_solver kind,
+                               const weft_matrix *matrix, const vec3 *places, weft_team *team,
+                               weft_solver_memory *memory, weft_stats *stats);
+
+/* Frees what is not in the arena. A zeroed solver is allowed. */
+void weft_linear_solver_release(weft_linear_solver *solver);
+
+/* Solves A x = b with the matrix's present values. */
+weft_status weft_linear_solve(weft_linear_solver *solver, weft_accuracy accuracy, const double *b,
+                              double *x, weft_error *error);
+
+#endif
