@@ -5,10 +5,83 @@ pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
 
 add_library(weft STATIC
   src/core/error.c
-  src/core/memory.c)
+  src/core/machine.c
+  src/core/memory.c
+  src/core/names.c
+  src/core/team.c
+  src/core/vectors.c
+  src/linear/cg.c
+  src/linear/cholesky.c
+  src/linear/cholmod_factor.c
+  src/linear/dense.c
+  src/linear/dissection.c
+  src/linear/elimination.c
+  src/linear/fast_factor.c
+  src/linear/front_schedule.c
+  src/linear/fronts.c
+  src/linear/jacobi.c
+  src/linear/matrix.c
+  src/linear/pattern.c
+  src/linear/solver.c
+  src/integrate/method.c
+  src/integrate/multistep.c
+  src/integrate/newton.c
+  src/integrate/runge_kutta.c
+  src/integrate/stepper.c
+  src/integrate/symplectic.c
+  src/model/layout.c
+  src/forces/custom.c
+  src/forces/force.c
+  src/forces/gravity.c
+  src/forces/probe.c
+  src/forces/pull.c
+  src/forces/spring_packets.c
+  src/forces/springs.c
+  src/forces/tether.c
+  src/forces/viscosity.c
+  src/forces/walls.c
+  src/world/advance.c
+  src/world/check.c
+  src/world/cloth.c
+  src/world/elements.c
+  src/world/environment.c
+  src/world/grid.c
+  src/world/id_map.c
+  src/world/measure.c
+  src/world/mechanics.c
+  src/world/particles.c
+  src/world/settings.c
+  src/world/simulation.c
+  src/world/stability.c
+  src/world/validate.c
+  src/world/world.c)
 add_library(weft::weft ALIAS weft)
 weft_compile_options(weft)
+target_compile_definitions(weft PRIVATE WEFT_VERSION="${PROJECT_VERSION}")
+target_compile_options(weft PRIVATE -fno-math-errno)
 target_include_directories(weft PUBLIC include PRIVATE src)
-target_link_libraries(weft PUBLIC m)
+target_link_libraries(weft PUBLIC m
+  PRIVATE PkgConfig::OpenBLAS Cholmod::Cholmod OpenMP::OpenMP_C Threads::Threads)
+
+# Compiles every kernel for one vector path, with the flags that follow its name.
+function(weft_add_kernels target path)
+  add_library(${target} OBJECT
+    ${PROJECT_SOURCE_DIR}/engine/src/core/vector_kernels.c
+    ${PROJECT_SOURCE_DIR}/engine/src/forces/spring_kernels.c
+    ${PROJECT_SOURCE_DIR}/engine/src/linear/front_double_kernels.c
+    ${PROJECT_SOURCE_DIR}/engine/src/linear/front_single_kernels.c)
+  weft_compile_options(${target})
+  target_compile_definitions(${target} PRIVATE WEFT_KERNEL_PATH=${path})
+  target_compile_options(${target} PRIVATE -fno-math-errno -ffp-contract=fast ${ARGN})
+  target_include_directories(${target} PRIVATE $<TARGET_PROPERTY:weft,INCLUDE_DIRECTORIES>)
+endfunction()
+
+weft_add_kernels(weft_plain plain)
+target_sources(weft PRIVATE $<TARGET_OBJECTS:weft_plain>)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
+  weft_add_kernels(weft_avx2 avx2 -mavx2 -mfma)
+  weft_add_kernels(weft_avx512 avx512 -mavx512f -mfma)
+  target_sources(weft PRIVATE $<TARGET_OBJECTS:weft_avx2> $<TARGET_OBJECTS:weft_avx512>)
+endif()
 
 add_subdirectory(src/io)

@@ -64,7 +64,7 @@ WEFT_API weft_status weft_world_set_settings(weft_world *world, const weft_setti
 
 /* Frame 0 is the start and is counted. Frame k is at k / fps, and the last at the duration. */
 WEFT_API int64_t weft_world_frame_count(const weft_world *world);
-WEFT_API double weft_world_frame_time(const weft_world *world, int64_t frame);
+WEFT_API double weft_world_frame_time(weft_world *world, int64_t frame);
 
 WEFT_API double weft_world_time(const weft_world *world);
 
@@ -73,7 +73,11 @@ WEFT_API double weft_world_time(const weft_world *world);
  * After any failure the world is where this call found it. */
 WEFT_API weft_status weft_world_advance(weft_world *world, double until, weft_error *error);
 
-/* Advances by one dt. */
+/* dt, or the step that WEFT_AUTO stands for: a stable one for an explicit method, and at most a
+ * frame. NaN without memory. */
+WEFT_API double weft_world_step_size(weft_world *world);
+
+/* Advances by one such step. */
 WEFT_API weft_status weft_world_step(weft_world *world, weft_error *error);
 
 /* `cancel` is asked often during an advance, on the caller's thread. True ends the advance with
@@ -93,7 +97,7 @@ typedef struct weft_stats {
     int64_t solver_fallbacks; /* times that `auto` turned to a more exact factor */
     double factor_flops;
     double last_step;     /* s */
-    double total_seconds; /* wall time in advances, which includes the phases below */
+    double total_seconds; /* wall time, which includes the phases below */
     double setup_seconds; /* compiling the world and analysing its matrix */
     double force_seconds, assembly_seconds, factor_seconds, solve_seconds;
 } weft_stats;

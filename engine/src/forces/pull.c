@@ -1,0 +1,43 @@
+/* A spring from one particle to a point. */
+#include "forces/tether.h"
+
+/* The automatic pull is this share of the particle's own springs, and has enough besides to bring a
+ * lone particle in within a few of the walls' response times. */
+static const double SPRING_SHARE = 0.02, FREQUENCY = 0.3;
+
+static bool is_present(const weft_term *term) {
+    return term->description->pull.enabled;
+}
+
+static weft_range rows(const weft_term *term) {
+    const int32_t row = term->layout->row_of[term->description->pulled_particle];
+    return (weft_range){row, row + 1};
+}
+
+static int32_t find(const weft_term *term, int32_t row, vec3 x, weft_tether *tethers) {
+    const weft_pull *pull = &term->description->pull;
+    const double mass = weft_row_particle(term->layout, row)->mass;
+    const double frequency = FREQUENCY / term->description->walls.response_time;
+    const double own_springs = ((const weft_tethers *)term->data)->spring_stiffness[row];
+    const weft_spring_law law = {
+        weft_or_automatic(pull->stiffness,
+                          SPRING_SHARE * own_springs + mass * frequency * frequency),
+        weft_or_automatic(pull->damping, mass * frequency)};
+
+    const vec3 offset = vec3_subtract(vec3_from(pull->position), x);
+    const double length = vec3_length(offset), inverse = length > 0 ? 1 / length : 0;
+    tethers[0] =
+        (weft_tether){law, vec3_scale(inverse, offset), length - pull->rest, -inverse, false};
+    return 1;
+}
+
+static bool compile(weft_term *term, weft_arena *arena) {
+    return weft_tethers_compile(term, arena, (weft_tethers){.find = find, .rows = rows});
+}
+
+const weft_force_type weft_pull_force = {
+    .name = "pull",
+    .is_present = is_present,
+    .compile = compile,
+    WEFT_TETHER_FUNCTIONS,
+};

@@ -1,0 +1,77 @@
+/* Damped springs between particles. spring_kernels.c has their law. */
+#include "forces/spring_packets.h"
+
+static bool is_present(const weft_term *term) {
+    return term->description->spring_count > 0;
+}
+
+static bool compile(weft_term *term, weft_arena *arena) {
+    term->data = WEFT_NEW(arena, weft_spring_packets, 1);
+    return term->data && weft_pack_springs(term->data, arena, term->layout);
+}
+
+static bool bind(weft_term *term, const weft_pattern *pattern, weft_arena *arena) {
+    return weft_bind_springs(term->data, arena, pattern);
+}
+
+static int32_t end_row(const weft_term *term, int32_t spring, int32_t end) {
+    return term->layout->row_of[term->description->springs[spring].ends[end]];
+}
+
+static void list_pairs(const weft_term *term, weft_pairs *pairs) {
+    for (int32_t s = 0; s < term->description->spring_count; s++)
+        weft_pairs_add(pairs, end_row(term, s, 0), end_row(term, s, 1),
+                       term->description->springs[s].stiffness);
+}
+
+static void add_force(const weft_term *term, const weft_evaluation *at, weft_range rows,
+                      double *f) {
+    WEFT_KERNELS(weft_spring, term->layout->path)->add_force(term->data, at, rows, f);
+}
+
+static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_range rows,
+                         const weft_assembly *assembly) {
+    WEFT_KERNELS(weft_spring, term->layout->path)->add_jacobian(term->data, at, rows, assembly);
+}
+
+static double energy(const weft_term *term, const weft_evaluation *at) {
+    double total = 0;
+    for (int32_t s = 0; s < term->description->spring_count; s++) {
+        const weft_spring_record *spring = &term->description->springs[s];
+        const double stretch =
+            vec3_distance(weft_row_get(term->layout, at->x, end_row(term, s, 0)),
+                          weft_row_get(term->layout, at->x, end_row(term, s, 1))) -
+            spring->rest;
+        total += spring->stiffness * stretch * stretch / 2;
+    }
+    return total;
+}
+
+/* Whichever way the springs point, no frequency squared passes the largest sum, over the springs at
+ * a particle, of k (1 / m + 1 / m'). */
+static void add_rates(const weft_term *term, const weft_evaluation *at, const weft_rates *rates) {
+    (void)at;
+    const double *inverse_mass = term->layout->inverse_mass;
+    for (int32_t s = 0; s < term->description->spring_count; s++) {
+        const weft_spring_record *spring = &term->description->springs[s];
+        const int32_t rows[2] = {end_row(term, s, 0), end_row(term, s, 1)};
+        const double mobility = inverse_mass[rows[0]] + inverse_mass[rows[1]];
+        for (int32_t end = 0; end < 2; end++) {
+            if (inverse_mass[rows[end]] == 0) continue;
+            rates->frequency_squared[rows[end]] += fabs(spring->stiffness) * mobility;
+            rates->damping[rows[end]] += fabs(spring->damping) * mobility;
+        }
+    }
+}
+
+const weft_force_type weft_springs_force = {
+    .name = "springs",
+    .is_present = is_present,
+    .compile = compile,
+    .bind = bind,
+    .list_pairs = list_pairs,
+    .add_force = add_force,
+    .add_jacobian = add_jacobian,
+    .energy = energy,
+    .add_rates = add_rates,
+};

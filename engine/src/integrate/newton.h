@@ -1,0 +1,31 @@
+/* The one nonlinear solver of all implicit methods. */
+#ifndef WEFT_INTEGRATE_NEWTON_H
+#define WEFT_INTEGRATE_NEWTON_H
+
+#include "integrate/system.h"
+#include "weft/step.h"
+
+/* M (v - base_v) = gamma f(time, base_x + gamma v, v) */
+typedef struct weft_implicit_equation {
+    double time, gamma;
+    const double *base_x, *base_v;
+} weft_implicit_equation;
+
+typedef struct weft_newton {
+    const weft_system *system;
+    weft_stats *stats;
+    double tolerance;        /* on the largest entry of a full update of v */
+    int32_t most_iterations; /* 1 takes the linearised step whole */
+    double *imbalance, *update, *start_v;
+} weft_newton;
+
+/* False without memory. */
+bool weft_newton_create(weft_newton *newton, weft_arena *arena, const weft_system *system,
+                        weft_stats *stats);
+
+/* Solves for v from `guess`, and gives x = base_x + gamma v. To run out of iterations is counted,
+ * and is no failure. */
+weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
+                              const double *guess, double *x, double *v, weft_error *error);
+
+#endif

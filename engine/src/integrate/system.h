@@ -1,0 +1,47 @@
+/* What an integrator steps: x' = v, v' = a(t, x, v) = M^-1 f. It never sees a spring or a matrix.
+ */
+#ifndef WEFT_INTEGRATE_SYSTEM_H
+#define WEFT_INTEGRATE_SYSTEM_H
+
+#include "core/vectors.h"
+#include "linear/cg.h"
+
+typedef struct weft_point {
+    double time;
+    const double *x, *v;
+} weft_point;
+
+/* One linear system of Newton's method: (M - a df/dv - b df/dx) solution = right_side. */
+typedef struct weft_linear_problem {
+    weft_point at;
+    double a, b;
+    weft_accuracy accuracy;
+    const double *right_side;
+    double *solution;
+} weft_linear_problem;
+
+typedef struct weft_system {
+    void *self;
+    int32_t size;       /* of x and of v: a multiple of WEFT_PACKET */
+    const double *mass; /* [size]; 0 where the motion is prescribed, and a is then 0 */
+    weft_team *team;
+
+    /* Writes a, and forms the sums in `then` piece by piece while a is in the cache. They must not
+     * write to `at`. */
+    void (*accelerate)(void *self, weft_point at, double *a, const weft_sum *then, int32_t count);
+
+    weft_status (*solve)(void *self, const weft_linear_problem *problem, weft_error *error);
+
+    /* The rest may be NULL. */
+
+    /* Comes before each attempt at a step. `start` stays valid until the attempt ends. */
+    void (*begin_step)(void *self, weft_point start, double h, bool implicit);
+
+    /* The step from `start` stands. Returns true if it changed x or v, as a bounce does. */
+    bool (*accept_step)(void *self, weft_point start, double h, double *x, double *v);
+
+    /* Asked every few steps and after the last; a failure ends the advance. */
+    weft_status (*watch)(void *self, weft_point now, weft_error *error);
+} weft_system;
+
+#endif

@@ -1,0 +1,58 @@
+/* The engine's own arrangement of the particles.
+ *
+ * Each particle has a row. A state vector is planar: the x of every row, then every y, then every
+ * z, each plane `stride` long. The rows past the last particle are padding, at rest at the origin.
+ * A 2D world is a 3D one whose z stays 0. */
+#ifndef WEFT_MODEL_LAYOUT_H
+#define WEFT_MODEL_LAYOUT_H
+
+#include "core/memory.h"
+#include "core/vectors.h"
+#include "model/description.h"
+
+typedef struct weft_layout {
+    const weft_description *description;
+    weft_vector_path path;
+    int32_t rows, stride;
+    int32_t tile_rows, tile_count; /* a tile is the rows that one thread takes at a time */
+    int32_t *row_of;               /* [particle index] */
+    int32_t *index_of;             /* [row] */
+    double *mass;                  /* [3 * stride], 0 where fixed */
+    double *inverse_mass;          /* [stride], 0 where fixed */
+    int32_t *fixed_rows, fixed_count;
+    uint8_t *stray_walls; /* [row], as in weft_particle_record; steps change it */
+} weft_layout;
+
+/* False without memory. */
+bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_description *description,
+                        const weft_team *team);
+
+/* Takes in changes to the particles' records. */
+void weft_layout_refresh(weft_layout *layout);
+
+/* Its ends are multiples of WEFT_PACKET, so the last tile may have padding. */
+weft_range weft_layout_tile(const weft_layout *layout, int32_t tile);
+
+/* The same rows without padding. */
+static inline weft_range weft_real_rows(const weft_layout *layout, weft_range rows) {
+    return (weft_range){rows.first, rows.end < layout->rows ? rows.end : layout->rows};
+}
+
+static inline const weft_particle_record *weft_row_particle(const weft_layout *layout,
+                                                            int32_t row) {
+    return &layout->description->particles[layout->index_of[row]];
+}
+
+static inline vec3 weft_row_get(const weft_layout *layout, const double *vector, int32_t row) {
+    return vec3_load(vector + row, layout->stride);
+}
+
+static inline void weft_row_set(const weft_layout *layout, double *vector, int32_t row, vec3 to) {
+    vec3_store(vector + row, layout->stride, to);
+}
+
+static inline void weft_row_add(const weft_layout *layout, double *vector, int32_t row, vec3 more) {
+    weft_row_set(layout, vector, row, vec3_add(weft_row_get(layout, vector, row), more));
+}
+
+#endif

@@ -1,0 +1,201 @@
+/* Compares the Jacobians with central differences, through the code that a step runs. */
+#include "weft/check.h"
+
+#include "core/random.h"
+#include "linear/preconditioner.h"
+#include "world/mechanics.h"
+#include "world/world.h"
+
+enum { SAMPLES = 12, STEP_SIZES = 9, FACTORED_SAMPLES = 4, PROVOKED_PARTICLES = 3 };
+
+/* Samples take turns at these sizes, about the centre. */
+static const double STRETCHES[] = {1.2, 0.8, 1};
+
+typedef struct checker {
+    weft_mechanics mechanics;
+    weft_matrix exact, approximate;
+    weft_preconditioner *factor; /* of `approximate` */
+    int32_t size;
+    double length; /* m: a typical distance between neighbours */
+    uint64_t random;
+    double time;
+    double *x, *v, *direction, *moved;
+    double *at_sample, *ahead, *behind, *predicted; /* forces */
+} checker;
+
+typedef struct comparison {
+    double error;
+    bool on_kink;
+} comparison;
+
+static double typical_length(const weft_description *d) {
+    double total = 0;
+    for (int32_t s = 0; s < d->spring_count; s++)
+        total += vec3_distance(d->positions[d->springs[s].ends[0]],
+                               d->positions[d->springs[s].ends[1]]) /
+                 d->spring_count;
+    const double unit = d->springies.enabled ? 10 : 1;
+    return total > 0 ? total : unit;
+}
+
+static bool create(checker *c, const weft_world *world) {
+    weft_mechanics *mechanics = &c->mechanics;
+    weft_arena *arena = &mechanics->arena;
+    if (!weft_mechanics_create(mechanics, &world->description, &world->settings) ||
+        !weft_mechanics_need_pattern(mechanics))
+        return false;
+    const int32_t stride = mechanics->layout.stride;
+    c->size = 3 * stride;
+    c->length = typical_length(&world->description);
+    c->time = world->time;
+    double **vectors[] = {&c->x,         &c->v,     &c->direction, &c->moved,
+                          &c->at_sample, &c->ahead, &c->behind,    &c->predicted};
+    for (size_t i = 0; i < WEFT_COUNT_OF(vectors); i++)
+        *vectors[i] = WEFT_NEW(arena, double, c->size);
+    if (!weft_matrix_create(&c->exact, arena, &mechanics->pattern, 3, stride, false) ||
+        !weft_matrix_create(&c->approximate, arena, &mechanics->pattern, 3, stride, true))
+        return false;
+    c->factor =
+        weft_fast_factor_create(&c->approximate, mechanics->places, false, true, mechanics->team);
+    return c->factor != NULL;
+}
+
+/* Adds up to `size` to each component of each free particle. */
+static void shake(checker *c, double *vector, double size) {
+    const weft_layout *layout = &c->mechanics.layout;
+    for (int32_t row = 0; row < layout->rows; row++) {
+        const vec3 noise = weft_random_vector(&c->random, layout->description->dimensions);
+        if (layout->mass[row] > 0) weft_row_add(layout, vector, row, vec3_scale(size, noise));
+    }
+}
+
+static void provoke(checker *c, const weft_term *term) {
+    const weft_layout *layout = &c->mechanics.layout;
+    if (!term->type->provoke || layout->fixed_count == layout->rows) return;
+    for (int32_t i = 0; i < PROVOKED_PARTICLES; i++) {
+        int32_t row = weft_random_below(&c->random, layout->rows);
+        while (layout->mass[row] == 0) row = (row + 1) % layout->rows;
+        term->type->provoke(term, row, c->length, &c->random, c->x);
+    }
+}
+
+static void choose_state(checker *c, int32_t sample) {
+    const weft_layout *layout = &c->mechanics.layout;
+    weft_mechanics_load(&c->mechanics, c->x, c->v);
+    vec3 center = {0};
+    for (int32_t row = 0; row < layout->rows; row++)
+        center = vec3_add_scaled(center, 1.0 / layout->rows, weft_row_get(layout, c->x, row));
+    const double stretch = STRETCHES[sample % WEFT_COUNT_OF(STRETCHES)];
+    for (int32_t row = 0; row < layout->rows; row++) {
+        const vec3 offset = vec3_subtract(weft_row_get(layout, c->x, row), center);
+        weft_row_set(layout, c->x, row, vec3_add_scaled(center, stretch, offset));
+        /* Fast particles would leave every damped contact. */
+        if (sample % 2) weft_row_set(layout, c->v, row, (vec3){0});
+    }
+    shake(c, c->x, 0.1 * c->length);
+    shake(c, c->v, sample % 4 == 1 ? 0.01 * c->length : c->length);
+    for (int32_t i = 0; i < c->mechanics.acting_count; i++) provoke(c, &c->mechanics.acting[i]);
+}
+
+static double norm(const checker *c, const double *a) {
+    return sqrt(weft_dot(c->mechanics.team, c->size, a, a));
+}
+
+/* The force on the free particles, with x or v moved along the direction. */
+static void find_force(const checker *c, bool of_x, double step, double *f) {
+    const weft_mechanics *mechanics = &c->mechanics;
+    weft_add_scaled(mechanics->team, c->size, c->moved, of_x ? c->x : c->v, step, c->direction);
+    const weft_evaluation at = {c->time, of_x ? c->moved : c->x, of_x ? c->v : c->moved, NULL};
+    weft_mechanics_accelerate(mechanics, &at, f, NULL, 0);
+    weft_multiply(mechanics->team, c->size, f, f, mechanics->layout.mass);
+}
+
+/* Across a kink, the second difference stays as large as the error however small the step. With a
+ * wrong Jacobian of a smooth force, it vanishes and the error stays. */
+static comparison compare(checker *c, bool of_x) {
+    weft_team *team = c->mechanics.team;
+    const weft_evaluation at = {c->time, c->x, c->v, NULL};
+    weft_add_scaled(team, c->size, c->direction, c->direction, -1, c->direction);
+    shake(c, c->direction, 1);
+    weft_mechanics_assemble(&c->mechanics, &at, 0,
+                            &(weft_assembly){&c->exact, of_x ? 0 : -1, of_x ? -1 : 0});
+    weft_matrix_multiply(&c->exact, team, c->direction, c->predicted);
+    const double predicted_norm = norm(c, c->predicted);
+
+    double error = INFINITY, bend = INFINITY;
+    for (int32_t i = 0; i < STEP_SIZES; i++) {
+        const double step = c->length * pow(10, -i);
+        find_force(c, of_x, step, c->ahead);
+        find_force(c, of_x, -step, c->behind);
+        const weft_sum sums[] = {
+            {c->moved, 3, {1, 1, -2}, {c->ahead, c->behind, c->at_sample}},
+            weft_sum_of(c->ahead, c->ahead, -1, c->behind),
+            weft_sum_of(c->behind, c->ahead, -2 * step, c->predicted),
+        };
+        weft_form_sums(team, c->size, sums, 3);
+        const double size = fmax(2 * step * predicted_norm, norm(c, c->ahead));
+        /* A small step may be lost in rounding, so only the largest can show that both are zero. */
+        if (size == 0 && i == 0) return (comparison){0, false};
+        error = fmin(error, norm(c, c->behind) / size);
+        if (norm(c, c->ahead) > 0) bend = fmin(bend, norm(c, c->moved) / size);
+    }
+    return (comparison){error, error > WEFT_CHECK_TOLERANCE && isfinite(bend) && bend > error / 2};
+}
+
+/* Whether a Cholesky factor exists once the diagonal is raised by a rounding error. */
+static bool is_semidefinite(checker *c, bool of_x) {
+    const weft_layout *layout = &c->mechanics.layout;
+    const weft_evaluation at = {c->time, c->x, c->v, NULL};
+    weft_mechanics_assemble(&c->mechanics, &at, 0, &(weft_assembly){&c->approximate, !of_x, of_x});
+    double largest = 0;
+    for (int32_t i = 0; i < 9 * layout->rows; i++)
+        if (layout->mass[i / 9] > 0)
+            largest = fmax(largest, fabs(weft_matrix_diagonal(&c->approximate, i / 9)[i % 9]));
+    if (largest == 0) return true;
+    const weft_assembly shift = {.matrix = &c->approximate};
+    for (int32_t row = 0; row < layout->rows; row++)
+        weft_add_diagonal(&shift, row, mat3_scalar(1e-10 * largest));
+    return c->factor->factor(c->factor) == WEFT_OK;
+}
+
+/* Checks the sum of the acting terms. */
+static weft_check_result check_acting(checker *c, const char *name) {
+    weft_check_result result = {.name = name, .semidefinite = true};
+    for (int32_t sample = 0; sample < SAMPLES; sample++) {
+        choose_state(c, sample);
+        find_force(c, true, 0, c->at_sample);
+        if (norm(c, c->at_sample) == 0) continue;
+        const comparison by_x = compare(c, true), by_v = compare(c, false);
+        if (by_x.on_kink || by_v.on_kink) continue;
+        result.error_x = fmax(result.error_x, by_x.error);
+        result.error_v = fmax(result.error_v, by_v.error);
+        if (result.active_samples++ < FACTORED_SAMPLES)
+            result.semidefinite &= is_semidefinite(c, true) && is_semidefinite(c, false);
+    }
+    result.passed = result.active_samples > 0 && result.semidefinite &&
+                    fmax(result.error_x, result.error_v) <= WEFT_CHECK_TOLERANCE;
+    return result;
+}
+
+weft_status weft_world_check(const weft_world *world, uint64_t seed, weft_check_callback *report,
+                             void *user, weft_error *error) {
+    checker c = {.random = seed};
+    weft_mechanics *mechanics = &c.mechanics;
+    const bool ready = create(&c, world);
+    for (int32_t i = 0; ready && i < mechanics->term_count; i++) {
+        const weft_term *term = &mechanics->terms[i];
+        if (!term->type->is_present(term)) continue;
+        mechanics->acting[0] = *term;
+        mechanics->acting_count = 1;
+        const weft_check_result result = check_acting(&c, term->name);
+        report(user, &result);
+    }
+    if (ready) {
+        weft_mechanics_choose_terms(mechanics);
+        const weft_check_result result = check_acting(&c, "assembled");
+        report(user, &result);
+        c.factor->destroy(c.factor);
+    }
+    weft_mechanics_release(mechanics);
+    return ready ? WEFT_OK : WEFT_OUT_OF_MEMORY(error);
+}

@@ -1,0 +1,147 @@
+#include "world/world.h"
+
+#include "forces/walls.h"
+#include "world/validate.h"
+
+static weft_status changed(weft_world *world) {
+    weft_mark_stale(world, WEFT_STALE_ENVIRONMENT);
+    return WEFT_OK;
+}
+
+static weft_status check_law(double stiffness, double damping, weft_error *error) {
+    WEFT_TRY(weft_require_not_negative_or_auto("stiffness", stiffness, error));
+    return weft_require_not_negative_or_auto("damping", damping, error);
+}
+
+void weft_world_get_fields(const weft_world *world, weft_fields *fields) {
+    weft_copy_sized(fields, &world->description.fields);
+}
+
+weft_status weft_world_set_fields(weft_world *world, const weft_fields *fields, weft_error *error) {
+    weft_description *d = &world->description;
+    weft_fields own = d->fields;
+    weft_copy_sized(&own, fields);
+    WEFT_TRY(weft_require_vector("gravity", own.gravity, d->dimensions, error));
+    WEFT_TRY(weft_require_not_negative("viscosity", own.viscosity, error));
+    d->fields = own;
+    return changed(world);
+}
+
+void weft_world_get_walls(const weft_world *world, weft_walls *walls) {
+    weft_copy_sized(walls, &world->description.walls);
+}
+
+static bool same_box(const weft_walls *a, const weft_walls *b) {
+    for (int32_t side = 0; side < WEFT_WALL_COUNT; side++) {
+        const weft_wall first = weft_wall_of(a, side), second = weft_wall_of(b, side);
+        if (first.present != second.present || first.level != second.level) return false;
+    }
+    return a->stray_depth == b->stray_depth;
+}
+
+weft_status weft_world_set_walls(weft_world *world, const weft_walls *walls, weft_error *error) {
+    weft_description *d = &world->description;
+    weft_walls own = d->walls;
+    weft_copy_sized(&own, walls);
+    if (weft_has_walls(&own) && d->dimensions != 2)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "walls need a 2D world");
+    for (int32_t i = 0; i < 2; i++)
+        WEFT_TRY(weft_require_positive("the size of the box", own.extent[i], error));
+    WEFT_TRY(check_law(own.stiffness, own.damping, error));
+    WEFT_TRY(weft_require_positive("response_time", own.response_time, error));
+    WEFT_TRY(weft_require_not_negative("stray_depth", own.stray_depth, error));
+    const bool moved = !same_box(&own, &d->walls);
+    d->walls = own;
+    for (int32_t i = 0; moved && i < d->particle_count; i++) weft_note_strays(d, i);
+    if (moved) weft_mark_stale(world, WEFT_STALE_STATE);
+    return changed(world);
+}
+
+void weft_world_get_probe(const weft_world *world, weft_probe *probe) {
+    weft_copy_sized(probe, &world->description.probe);
+}
+
+weft_status weft_world_set_probe(weft_world *world, const weft_probe *probe, weft_error *error) {
+    weft_description *d = &world->description;
+    weft_probe own = d->probe;
+    weft_copy_sized(&own, probe);
+    WEFT_TRY(weft_require_vector("position", own.position, d->dimensions, error));
+    WEFT_TRY(weft_require_positive("radius", own.radius, error));
+    WEFT_TRY(check_law(own.stiffness, own.damping, error));
+    d->probe = own;
+    return changed(world);
+}
+
+void weft_world_get_pull(const weft_world *world, weft_pull *pull) {
+    weft_copy_sized(pull, &world->description.pull);
+}
+
+weft_status weft_world_set_pull(weft_world *world, const weft_pull *pull, weft_error *error) {
+    weft_description *d = &world->description;
+    weft_pull own = d->pull;
+    int32_t index = 0;
+    weft_copy_sized(&own, pull);
+    if (own.enabled) WEFT_TRY(weft_index_of(world, own.particle, &index, error));
+    WEFT_TRY(weft_require_vector("position", own.position, d->dimensions, error));
+    WEFT_TRY(weft_require_not_negative("rest", own.rest, error));
+    WEFT_TRY(check_law(own.stiffness, own.damping, error));
+    d->pull = own;
+    d->pulled_particle = index;
+    return changed(world);
+}
+
+void weft_world_get_camera(const weft_world *world, weft_camera *camera) {
+    weft_copy_sized(camera, &world->description.camera);
+}
+
+weft_status weft_world_set_camera(weft_world *world, const weft_camera *camera, weft_error *error) {
+    weft_camera own = world->description.camera;
+    weft_copy_sized(&own, camera);
+    WEFT_TRY(weft_require_vector("position", own.position, 3, error));
+    WEFT_TRY(weft_require_vector("target", own.target, 3, error));
+    if (!(own.fov > 0 && own.fov < 180))
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "fov must be between 0 and 180, not %g", own.fov);
+    if (world->description.dimensions == 3 &&
+        vec3_distance(vec3_from(own.position), vec3_from(own.target)) == 0)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "the camera's position and target must differ");
+    world->description.camera = own;
+    return WEFT_OK;
+}
+
+void weft_world_get_springies(const weft_world *world, weft_springies *springies) {
+    weft_copy_sized(springies, &world->description.springies);
+}
+
+weft_status weft_world_set_springies(weft_world *world, const weft_springies *springies,
+                                     weft_error *error) {
+    weft_description *d = &world->description;
+    weft_springies own = d->springies;
+    int32_t center = 0;
+    weft_copy_sized(&own, springies);
+    if (own.enabled && d->dimensions != 2)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "a springies scene needs a 2D world");
+    if (own.has_center) WEFT_TRY(weft_index_of(world, own.center, &center, error));
+    const double numbers[] = {own.gravity.strength,
+                              own.gravity.parameter,
+                              own.center_of_mass.strength,
+                              own.center_of_mass.parameter,
+                              own.attraction.strength,
+                              own.attraction.parameter,
+                              own.wall_repulsion.strength,
+                              own.wall_repulsion.parameter,
+                              own.stickiness,
+                              own.precision,
+                              own.new_mass,
+                              own.new_elasticity,
+                              own.new_stiffness,
+                              own.new_damping,
+                              own.grid_size};
+    for (size_t i = 0; i < WEFT_COUNT_OF(numbers); i++)
+        WEFT_TRY(weft_require_finite("a springies setting", numbers[i], error));
+    d->springies = own;
+    return changed(world);
+}
+
+double weft_springies_radius(double mass, bool fixed) {
+    return fixed ? 4 : fmin(fmax(floor(2 * log(4 * mass + 1)), 1), 64);
+}

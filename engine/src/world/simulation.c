@@ -1,0 +1,137 @@
+#include "world/simulation.h"
+
+#include "core/clock.h"
+
+static weft_evaluation evaluation_at(const weft_simulation *simulation, weft_point at) {
+    return (weft_evaluation){at.time, at.x, at.v, simulation->start_x};
+}
+
+static void accelerate(void *self, weft_point point, double *a, const weft_sum *then,
+                       int32_t count) {
+    const weft_simulation *simulation = self;
+    const weft_evaluation at = evaluation_at(simulation, point);
+    weft_stats *stats = &simulation->world->stats;
+    const double start = weft_seconds();
+    weft_mechanics_accelerate(&simulation->mechanics, &at, a, then, count);
+    stats->force_evaluations++;
+    stats->force_seconds += weft_seconds() - start;
+}
+
+static weft_status check_cancel(const weft_world *world, weft_error *error) {
+    if (!world->cancel || !world->cancel(world->cancel_user)) return WEFT_OK;
+    return WEFT_FAIL(error, WEFT_CANCELLED, "cancelled");
+}
+
+static weft_status solve(void *self, const weft_linear_problem *problem, weft_error *error) {
+    weft_simulation *simulation = self;
+    WEFT_TRY(check_cancel(simulation->world, error));
+    const weft_evaluation at = evaluation_at(simulation, problem->at);
+    const double start = weft_seconds();
+    weft_mechanics_assemble(&simulation->mechanics, &at, 1,
+                            &(weft_assembly){&simulation->matrix, problem->a, problem->b});
+    simulation->world->stats.assembly_seconds += weft_seconds() - start;
+    return weft_linear_solve(&simulation->solver, problem->accuracy, problem->right_side,
+                             problem->solution, error);
+}
+
+static void begin_step(void *self, weft_point start, double h, bool implicit) {
+    (void)h;
+    weft_simulation *simulation = self;
+    simulation->start_x = implicit ? start.x : NULL;
+}
+
+static bool accept_step(void *self, weft_point start, double h, double *x, double *v) {
+    const weft_mechanics *mechanics = &((const weft_simulation *)self)->mechanics;
+    const weft_evaluation at = {start.time + h, x, v, start.x};
+    for (int32_t i = 0; i < mechanics->acting_count; i++) {
+        const weft_term *term = &mechanics->acting[i];
+        if (term->type->accept) term->type->accept(term, &at);
+    }
+    return false;
+}
+
+static weft_status watch(void *self, weft_point now, weft_error *error) {
+    weft_simulation *simulation = self;
+    WEFT_TRY(check_cancel(simulation->world, error));
+    const weft_evaluation at = {now.time, now.x, now.v, NULL};
+    if (!weft_has_blown_up(&simulation->stability, &at)) return WEFT_OK;
+    return WEFT_FAIL(error, WEFT_DIVERGED, "the motion blew up");
+}
+
+static void release_method(weft_simulation *simulation) {
+    weft_linear_solver_release(&simulation->solver);
+    weft_arena_release(&simulation->method_arena);
+}
+
+void weft_simulation_destroy(weft_simulation *simulation) {
+    if (!simulation) return;
+    release_method(simulation);
+    weft_mechanics_release(&simulation->mechanics);
+    weft_free(simulation);
+}
+
+static bool compile_structure(weft_world *world) {
+    weft_simulation_destroy(world->simulation);
+    weft_simulation *simulation = world->simulation = weft_allocate(1, sizeof *simulation);
+    if (!simulation) return false;
+    weft_mechanics *mechanics = &simulation->mechanics;
+    if (!weft_mechanics_create(mechanics, &world->description, &world->settings)) return false;
+    simulation->world = world;
+    simulation->system = (weft_system){
+        .self = simulation,
+        .size = 3 * mechanics->layout.stride,
+        .mass = mechanics->layout.mass,
+        .team = mechanics->team,
+        .accelerate = accelerate,
+        .solve = solve,
+        .begin_step = begin_step,
+        .accept_step = accept_step,
+        .watch = watch,
+    };
+    return weft_stability_create(&simulation->stability, mechanics);
+}
+
+static bool compile_method(weft_world *world) {
+    weft_simulation *simulation = world->simulation;
+    weft_mechanics *mechanics = &simulation->mechanics;
+    weft_arena *arena = &simulation->method_arena;
+    const weft_method *method = weft_method_of(world->settings.integrator);
+    release_method(simulation);
+    simulation->warned_of_gain = false;
+    if (!weft_stepper_create(&simulation->stepper, arena, &simulation->system, method,
+                             &world->stats))
+        return false;
+    return !method->info.implicit ||
+           (weft_mechanics_need_pattern(mechanics) &&
+            weft_matrix_create(&simulation->matrix, arena, &mechanics->pattern, 3,
+                               mechanics->layout.stride, true) &&
+            weft_linear_solver_create(&simulation->solver, arena, world->settings.solver,
+                                      &simulation->matrix, mechanics->places, mechanics->team,
+                                      &world->solver_memory, &world->stats));
+}
+
+weft_status weft_simulation_prepare(weft_world *world, weft_error *error) {
+    const weft_staleness staleness = world->staleness;
+    if (staleness == WEFT_FRESH) return WEFT_OK;
+    const double start = weft_seconds();
+    world->staleness = WEFT_STALE_STRUCTURE; /* unless all goes well */
+    if ((staleness >= WEFT_STALE_STRUCTURE && !compile_structure(world)) ||
+        (staleness >= WEFT_STALE_METHOD && !compile_method(world)))
+        return WEFT_OUT_OF_MEMORY(error);
+
+    weft_simulation *simulation = world->simulation;
+    if (staleness >= WEFT_STALE_STATE) {
+        weft_layout_refresh(&simulation->mechanics.layout);
+        weft_mechanics_load(&simulation->mechanics, simulation->stepper.now.x,
+                            simulation->stepper.now.v);
+        simulation->stepper.time = world->time;
+    }
+    weft_mechanics_choose_terms(&simulation->mechanics);
+    const weft_evaluation now = weft_simulation_now(simulation);
+    weft_stability_reset(&simulation->stability, &now);
+    world->staleness = WEFT_FRESH;
+    const double seconds = weft_seconds() - start;
+    world->stats.setup_seconds += seconds;
+    world->stats.total_seconds += seconds;
+    return WEFT_OK;
+}

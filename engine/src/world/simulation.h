@@ -1,0 +1,38 @@
+/* A world as a system for the integrators. */
+#ifndef WEFT_WORLD_SIMULATION_H
+#define WEFT_WORLD_SIMULATION_H
+
+#include "integrate/stepper.h"
+#include "world/mechanics.h"
+#include "world/stability.h"
+#include "world/world.h"
+
+typedef struct weft_simulation {
+    weft_world *world;
+    weft_mechanics mechanics;
+    weft_system system;
+    weft_stability stability;
+    const double *start_x; /* of the implicit step under way, or NULL */
+
+    weft_arena method_arena; /* holds the rest */
+    weft_stepper stepper;
+    weft_matrix matrix;
+    weft_linear_solver solver;
+    bool warned_of_gain;
+} weft_simulation;
+
+/* Brings world->simulation up to date with every edit. */
+weft_status weft_simulation_prepare(weft_world *world, weft_error *error);
+
+/* NULL is allowed. */
+void weft_simulation_destroy(weft_simulation *simulation);
+
+static inline weft_evaluation weft_simulation_now(const weft_simulation *simulation) {
+    const weft_stepper *stepper = &simulation->stepper;
+    return (weft_evaluation){stepper->time, stepper->now.x, stepper->now.v, NULL};
+}
+
+/* Frames a second. */
+double weft_frame_rate(const weft_settings *settings);
+
+#endif

@@ -1,0 +1,32 @@
+/* Which steps are stable, and whether a run has blown up. */
+#ifndef WEFT_WORLD_STABILITY_H
+#define WEFT_WORLD_STABILITY_H
+
+#include "integrate/method.h"
+#include "world/mechanics.h"
+
+typedef struct weft_stability {
+    const weft_mechanics *mechanics;
+    weft_rates rates;
+    bool has_rates;
+    double frequency_squared, damping_rate; /* the largest of `rates` */
+    double *energies;      /* J at the last edit: of each acting term, then the kinetic */
+    bool driven;           /* something may feed energy in, so that a gain proves nothing */
+    double examined_speed; /* m/s: the energies were sound at this speed */
+} weft_stability;
+
+/* Allocates from the mechanics' arena. False without memory. */
+bool weft_stability_create(weft_stability *stability, weft_mechanics *mechanics);
+
+/* Starts afresh after an edit. */
+void weft_stability_reset(weft_stability *stability, const weft_evaluation *now);
+
+/* A step at which the method is stable however the springs turn. It may be infinite. */
+double weft_stability_step(weft_stability *stability, const weft_method *method,
+                           const weft_evaluation *now);
+
+bool weft_has_blown_up(weft_stability *stability, const weft_evaluation *now);
+
+double weft_kinetic_energy(const weft_layout *layout, const double *v);
+
+#endif

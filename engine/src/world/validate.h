@@ -1,0 +1,27 @@
+/* Checks of the values that users give. Each names the value in its message, and refuses NaN. */
+#ifndef WEFT_WORLD_VALIDATE_H
+#define WEFT_WORLD_VALIDATE_H
+
+#include "weft/base.h"
+
+weft_status weft_require_finite(const char *name, double value, weft_error *error);
+weft_status weft_require_positive(const char *name, double value, weft_error *error);
+weft_status weft_require_not_negative(const char *name, double value, weft_error *error);
+
+/* These two also allow WEFT_AUTO. */
+weft_status weft_require_positive_or_auto(const char *name, double value, weft_error *error);
+weft_status weft_require_not_negative_or_auto(const char *name, double value, weft_error *error);
+
+/* Finite, and flat in a 2D world. */
+weft_status weft_require_vector(const char *name, const double vector[3], int32_t dimensions,
+                                weft_error *error);
+
+/* From 0 up to but not including `count`. */
+weft_status weft_require_index(const char *name, int32_t index, int32_t count, weft_error *error);
+
+/* Item i of a caller's array of a struct that starts with its size. */
+static inline const void *weft_sized_item(const void *array, int32_t i) {
+    return (const char *)array + i * *(const size_t *)array;
+}
+
+#endif

@@ -1,0 +1,122 @@
+#include "world/world.h"
+
+#include "world/simulation.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+weft_status weft_world_create(int32_t dimensions, weft_world **world, weft_error *error) {
+    *world = NULL;
+    if (dimensions != 2 && dimensions != 3)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "dimensions must be 2 or 3, not %d", dimensions);
+    *world = weft_allocate(1, sizeof **world);
+    if (!*world) return WEFT_OUT_OF_MEMORY(error);
+    **world = (weft_world){
+        .description = {.dimensions = dimensions,
+                        .fields = WEFT_FIELDS_INIT,
+                        .walls = WEFT_WALLS_INIT,
+                        .probe = WEFT_PROBE_INIT,
+                        .pull = WEFT_PULL_INIT,
+                        .camera = WEFT_CAMERA_INIT,
+                        .springies = WEFT_SPRINGIES_INIT},
+        .settings = WEFT_SETTINGS_INIT,
+        .stats = WEFT_STATS_INIT,
+        .staleness = WEFT_STALE_STRUCTURE,
+    };
+    return WEFT_OK;
+}
+
+void weft_world_destroy(weft_world *world) {
+    if (!world) return;
+    const weft_description *d = &world->description;
+    weft_simulation_destroy(world->simulation);
+    void *const arrays[] = {d->ids,     d->positions, d->velocities, d->particles,
+                            d->springs, d->cloths,    d->forces,     world->id_map.entries};
+    for (size_t i = 0; i < WEFT_COUNT_OF(arrays); i++) weft_free(arrays[i]);
+    weft_arena_release(&world->arena);
+    weft_free(world);
+}
+
+/* Sets *failed instead of returning an error, so that a series of copies needs one check. */
+static void *duplicate(const void *array, size_t count, size_t size, bool *failed) {
+    void *copy = weft_allocate(count, size);
+    *failed |= !copy;
+    return copy && count > 0 ? memcpy(copy, array, count * size) : copy;
+}
+
+#define DUPLICATE(array, count) ((array) = duplicate(array, count, sizeof *(array), &failed))
+
+/* Gives a shallow copy arrays of its own. Even after a failure it shares none that it frees. */
+static bool deepen(weft_world *copy) {
+    weft_description *d = &copy->description;
+    bool failed = false;
+    DUPLICATE(d->ids, copy->capacity.ids = d->particle_count);
+    DUPLICATE(d->positions, copy->capacity.positions = d->particle_count);
+    DUPLICATE(d->velocities, copy->capacity.velocities = d->particle_count);
+    DUPLICATE(d->particles, copy->capacity.particles = d->particle_count);
+    DUPLICATE(d->springs, copy->capacity.springs = d->spring_count);
+    DUPLICATE(d->cloths, copy->capacity.cloths = d->cloth_count);
+    DUPLICATE(d->forces, copy->capacity.forces = d->force_count);
+    DUPLICATE(copy->id_map.entries, copy->id_map.capacity);
+    for (int32_t i = 0; !failed && i < d->cloth_count; i++) {
+        weft_cloth *view = &d->cloths[i].view;
+        view->triangles = WEFT_COPY(&copy->arena, view->triangles, 3 * view->triangle_count);
+        view->uvs = WEFT_COPY(&copy->arena, view->uvs, 6 * view->triangle_count);
+    }
+    for (int32_t i = 0; !failed && i < d->force_count; i++) {
+        weft_force *force = &d->forces[i];
+        force->name = WEFT_COPY(&copy->arena, force->name, strlen(force->name) + 1);
+        force->particles =
+            WEFT_COPY(&copy->arena, force->particles, force->element_count * force->stencil_size);
+    }
+    return !failed && !copy->arena.failed;
+}
+
+weft_status weft_world_clone(const weft_world *world, weft_world **copy, weft_error *error) {
+    *copy = NULL;
+    weft_world *twin = weft_allocate(1, sizeof *twin);
+    if (!twin) return WEFT_OUT_OF_MEMORY(error);
+    *twin = *world;
+    twin->arena = (weft_arena){0};
+    twin->simulation = NULL;
+    twin->staleness = WEFT_STALE_STRUCTURE;
+    if (!deepen(twin)) {
+        weft_world_destroy(twin);
+        return WEFT_OUT_OF_MEMORY(error);
+    }
+    *copy = twin;
+    return WEFT_OK;
+}
+
+int32_t weft_world_dimensions(const weft_world *world) {
+    return world->description.dimensions;
+}
+
+double weft_world_time(const weft_world *world) {
+    return world->time;
+}
+
+void weft_world_get_stats(const weft_world *world, weft_stats *stats) {
+    weft_copy_sized(stats, &world->stats);
+}
+
+void weft_world_on_cancel(weft_world *world, bool (*cancel)(void *user), void *user) {
+    world->cancel = cancel;
+    world->cancel_user = user;
+}
+
+void weft_world_on_warning(weft_world *world, weft_warning_callback *warn, void *user) {
+    world->warn = warn;
+    world->warn_user = user;
+}
+
+void weft_warn(const weft_world *world, const char *format, ...) {
+    if (!world->warn) return;
+    weft_error text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.message, sizeof text.message, format, arguments);
+    va_end(arguments);
+    world->warn(world->warn_user, text.message);
+}

@@ -1,0 +1,65 @@
+/* A world: its description, and the simulation that is compiled from it on demand.
+ *
+ * Between advances the description holds the true positions and velocities. An advance works on its
+ * own copy and writes it back only if it succeeds. */
+#ifndef WEFT_WORLD_WORLD_H
+#define WEFT_WORLD_WORLD_H
+
+#include "core/error.h"
+#include "linear/solver.h"
+#include "model/description.h"
+#include "weft/world.h"
+#include "world/id_map.h"
+
+/* What an edit makes stale. Each level includes those before it. */
+typedef enum weft_staleness {
+    WEFT_FRESH,
+    WEFT_STALE_ENVIRONMENT, /* which forces are present, and the stable step */
+    WEFT_STALE_STATE,       /* positions, velocities, masses and pins */
+    WEFT_STALE_METHOD,      /* the integrator and the solver */
+    WEFT_STALE_STRUCTURE    /* everything */
+} weft_staleness;
+
+struct weft_world {
+    weft_description description;
+    struct {
+        size_t ids, positions, velocities, particles, springs, cloths, forces;
+    } capacity;
+    weft_arena arena; /* the arrays of cloths and of custom forces */
+    weft_id_map id_map;
+    int64_t next_id;
+
+    weft_settings settings;
+    double time;
+    weft_solver_memory solver_memory;
+    weft_stats stats;
+
+    weft_warning_callback *warn;
+    void *warn_user;
+    bool (*cancel)(void *user);
+    void *cancel_user;
+
+    struct weft_simulation *simulation;
+    weft_staleness staleness;
+};
+
+static inline void weft_mark_stale(weft_world *world, weft_staleness level) {
+    if (level > world->staleness) world->staleness = level;
+}
+
+void weft_warn(const weft_world *world, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Make room for more, without changing the contents. */
+weft_status weft_reserve_particles(weft_world *world, int64_t more, weft_error *error);
+weft_status weft_reserve_springs(weft_world *world, int64_t more, weft_error *error);
+
+/* Appends a valid particle, for which there is room and whose id is free. */
+void weft_append_particle(weft_world *world, const weft_particle *particle);
+
+weft_status weft_index_of(const weft_world *world, int32_t id, int32_t *index, weft_error *error);
+
+/* Frees a particle that has just been placed from the walls that it is far past. */
+void weft_note_strays(weft_description *description, int32_t index);
+
+#endif
