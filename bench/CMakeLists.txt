@@ -1,0 +1,90 @@
+# weft-bench starts one of the drivers in this directory's build folder for each measurement.
+find_package(Cholmod REQUIRED)
+find_package(OpenMP REQUIRED COMPONENTS C)
+pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
+pkg_check_modules(Jansson REQUIRED IMPORTED_TARGET jansson)
+
+add_library(bench_common STATIC
+  drivers/driver.c
+  harness/methods.c
+  harness/support.c
+  harness/trial.c
+  scenes/network.c
+  scenes/scenes.c
+  scenes/triangles.c)
+weft_compile_options(bench_common)
+target_include_directories(bench_common PUBLIC .)
+target_link_libraries(bench_common PUBLIC weft::weft PRIVATE PkgConfig::Jansson)
+
+add_executable(weft-bench
+  main.c
+  harness/batch.c
+  harness/launch.c
+  harness/machine.c
+  harness/options.c
+  harness/peak.c
+  harness/process.c
+  harness/report.c
+  suites/crossover.c
+  suites/curves.c
+  suites/factor.c
+  suites/methods.c
+  suites/peers.c
+  suites/scenes.c
+  suites/sizes.c
+  suites/threads.c)
+weft_compile_options(weft-bench)
+target_compile_definitions(weft-bench PRIVATE DRIVER_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+target_link_libraries(weft-bench PRIVATE bench_common PkgConfig::OpenBLAS OpenMP::OpenMP_C)
+# The peak is reached only when its loops are unrolled and their multiply-adds fused.
+set_source_files_properties(harness/peak.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
+
+function(add_driver name source)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${ARGN})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_dependencies(weft-bench ${name})
+  if(source MATCHES "\\.c$")
+    weft_compile_options(${name})
+  else()
+    set_target_properties(${name} PROPERTIES CXX_STANDARD 17)
+    target_compile_options(${name} PRIVATE
+      -Wall -Wextra -Wpedantic $<$<BOOL:${WEFT_WERROR}>:-Werror>)
+  endif()
+endfunction()
+
+add_driver(weft-driver drivers/weft.c bench_common)
+
+# The yardstick is built as `cc -O2` would build it, whatever the build type.
+add_driver(textbook textbook.c Cholmod::Cholmod PkgConfig::OpenBLAS OpenMP::OpenMP_C m)
+set_target_properties(textbook PROPERTIES C_EXTENSIONS ON)
+target_compile_options(textbook PRIVATE -O2)
+
+# It fails unless each method that solves the yardstick's equations gives the yardstick's cloth.
+add_test(NAME bench COMMAND weft-bench methods --sizes 12 --frames 20 --repeats 1)
+
+include(CheckLanguage)
+check_language(CXX)
+if(WEFT_SANITIZE OR NOT CMAKE_CXX_COMPILER)
+  return()
+endif()
+enable_language(CXX)
+
+pkg_check_modules(Bullet IMPORTED_TARGET bullet)
+if(Bullet_FOUND)
+  add_driver(bullet-driver drivers/bullet.cpp bench_common PkgConfig::Bullet)
+endif()
+
+# `./run bench peers` puts conda-forge's Jolt in build/jolt; Jolt_ROOT or CMAKE_PREFIX_PATH names
+# another. The driver's run path then leads to the newer libstdc++ that lies beside it.
+find_package(Jolt CONFIG QUIET HINTS ${PROJECT_BINARY_DIR}/jolt)
+if(Jolt_FOUND)
+  # The package picks its definitions by our build type, but they must be those of its own.
+  get_target_property(jolt_config Jolt::Jolt IMPORTED_CONFIGURATIONS)
+  if(jolt_config STREQUAL "DISTRIBUTION")
+    get_target_property(definitions Jolt::Jolt INTERFACE_COMPILE_DEFINITIONS)
+    list(FILTER definitions EXCLUDE REGEX "JPH_DEBUG_RENDERER|JPH_PROFILE_ENABLED")
+    set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};NDEBUG")
+  endif()
+  add_driver(jolt-driver drivers/jolt.cpp bench_common Jolt::Jolt)
+endif()

@@ -1,0 +1,164 @@
+#include "drivers/driver.h"
+
+#include "harness/support.h"
+#include "scenes/scenes.h"
+
+#include <err.h>
+#include <math.h>
+#include <stdlib.h>
+
+typedef struct simulation {
+    bench_trial trial;
+    weft_world *world;
+    const bench_peer *peer; /* or NULL, and so are the next two */
+    void *peer_cloth;
+    double (*peer_positions)[3];
+    double setup_seconds, step_seconds;
+    double peak_strain, least_height; /* over the frames so far */
+} simulation;
+
+static weft_status apply_settings(const simulation *run, weft_error *error) {
+    const bench_trial *trial = &run->trial;
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    settings.integrator = trial->method->integrator;
+    settings.solver = trial->method->solver;
+    settings.newton = trial->method->iterations;
+    settings.dt = trial->substeps == WEFT_AUTO ? WEFT_AUTO : frame_length(trial) / trial->substeps;
+    settings.threads = run->peer ? 1 : trial->threads; /* no workers of ours beside a peer's */
+    settings.vector_path = trial->vector_path;
+    return weft_world_set_settings(run->world, &settings, error);
+}
+
+static weft_status create_peer_cloth(simulation *run, weft_error *error) {
+    weft_fields fields = WEFT_FIELDS_INIT;
+    weft_world_get_fields(run->world, &fields);
+    bench_network sheet;
+    const weft_status status = read_network(run->world, &sheet, error);
+    if (status == WEFT_OK) {
+        run->peer_cloth = run->peer->create(&sheet, fields.gravity, &run->trial);
+        run->peer_positions = allocate(sheet.particle_count, sizeof *run->peer_positions);
+    }
+    release_network(&sheet);
+    return status;
+}
+
+static weft_status set_up(simulation *run, weft_error *error) {
+    const double start = seconds_now();
+    weft_status status = weft_world_create(3, &run->world, error);
+    if (status == WEFT_OK) status = build_scene(run->world, &run->trial, error);
+    if (status == WEFT_OK) status = apply_settings(run, error);
+    if (status == WEFT_OK && run->peer) status = create_peer_cloth(run, error);
+    run->setup_seconds = seconds_now() - start;
+    return status;
+}
+
+static weft_stats stats_of(const weft_world *world) {
+    weft_stats stats = WEFT_STATS_INIT;
+    weft_world_get_stats(world, &stats);
+    return stats;
+}
+
+/* Weft compiles the world and analyses its matrix inside an advance; that counts as set-up. */
+static weft_status advance_weft(simulation *run, int32_t frame, weft_error *error) {
+    const double setup_before = stats_of(run->world).setup_seconds;
+    const double start = seconds_now();
+    const weft_status status =
+        weft_world_advance(run->world, frame * frame_length(&run->trial), error);
+    const double elapsed = seconds_now() - start;
+    const double setup = stats_of(run->world).setup_seconds - setup_before;
+    run->step_seconds += elapsed - setup;
+    run->setup_seconds += setup;
+    return status;
+}
+
+static weft_status advance_peer(simulation *run, weft_error *error) {
+    const double start = seconds_now();
+    run->peer->advance(run->peer_cloth, frame_length(&run->trial));
+    run->step_seconds += seconds_now() - start;
+    run->peer->read_positions(run->peer_cloth, run->peer_positions);
+    return weft_world_set_state(run->world, (const double *)run->peer_positions, NULL, error);
+}
+
+static weft_status observe(simulation *run, weft_error *error) {
+    const double *positions = weft_world_positions(run->world);
+    const int32_t count = weft_world_particle_count(run->world);
+    for (int32_t p = 0; p < count; p++)
+        run->least_height = fmin(run->least_height, positions[3 * p + 1]);
+    weft_measures measures = WEFT_MEASURES_INIT;
+    const weft_status status = weft_world_measure(run->world, &measures, error);
+    if (!(measures.mean_strain <= run->peak_strain)) run->peak_strain = measures.mean_strain;
+    return status;
+}
+
+static bool keeps_rule(const simulation *run, int32_t frame, weft_error *error) {
+    if (run->peak_strain < RULE_STRAIN && (frame < RULE_FRAME || run->least_height < RULE_HEIGHT))
+        return true;
+    snprintf(
+        error->message, sizeof error->message,
+        "breaks the rule in frame %d, with a mean strain of %.3g%% and a least height of %.3g m",
+        frame, 100 * run->peak_strain, run->least_height);
+    return false;
+}
+
+static bool run_frames(simulation *run, weft_error *error) {
+    for (int32_t frame = 1; frame <= run->trial.frames; frame++) {
+        const weft_status status =
+            run->peer ? advance_peer(run, error) : advance_weft(run, frame, error);
+        if (status != WEFT_OK || observe(run, error) != WEFT_OK) return false;
+        if (run->trial.ruled && !keeps_rule(run, frame, error)) return false;
+    }
+    return true;
+}
+
+static double mean_height(const weft_world *world) {
+    const double *positions = weft_world_positions(world);
+    const int32_t count = weft_world_particle_count(world);
+    double sum = 0;
+    for (int32_t p = 0; p < count; p++) sum += positions[3 * p + 1];
+    return sum / count;
+}
+
+static void record_stats(const simulation *run, double metrics[METRIC_COUNT]) {
+    const weft_stats stats = stats_of(run->world);
+    const double frames = run->trial.frames;
+    metrics[FORCE_MS] = 1e3 * stats.force_seconds / frames;
+    metrics[ASSEMBLY_MS] = 1e3 * stats.assembly_seconds / frames;
+    metrics[FACTOR_MS] = 1e3 * stats.factor_seconds / frames;
+    metrics[SOLVE_MS] = 1e3 * stats.solve_seconds / frames;
+    metrics[STEPS] = (double)stats.steps / frames;
+    metrics[NEWTON_ITERATIONS] = (double)stats.newton_iterations / frames;
+    metrics[CG_ITERATIONS] = (double)stats.linear_iterations / frames;
+    metrics[FALLBACKS] = (double)stats.solver_fallbacks / frames;
+    if (stats.factorizations > 0)
+        metrics[FACTOR_GFLOPS] = 1e-9 * stats.factor_flops / stats.factor_seconds;
+}
+
+static void record(const simulation *run, double metrics[METRIC_COUNT]) {
+    metrics[FRAME_MS] = 1e3 * run->step_seconds / run->trial.frames;
+    metrics[SETUP_MS] = 1e3 * run->setup_seconds;
+    if (!run->trial.method->unstable) { /* those barely move in their short frames */
+        metrics[PEAK_MEAN_STRAIN] = run->peak_strain;
+        metrics[FINAL_MEAN_Y] = mean_height(run->world);
+    }
+    if (!run->peer) record_stats(run, metrics);
+}
+
+int run_driver(int argc, char *argv[], const bench_peer *peer) {
+    simulation run = {.peer = peer, .least_height = INFINITY};
+    if (argc != 2 || !decode_trial(argv[1], &run.trial) || !scene_name(run.trial.scene))
+        errx(EXIT_BAD_USAGE, "takes one trial as JSON; weft-bench is the program to run");
+    weft_error error;
+    if (set_up(&run, &error) != WEFT_OK) errx(EXIT_FAILURE, "%s", error.message);
+
+    bench_outcome result = blank_outcome();
+    if (run_frames(&run, &error))
+        record(&run, result.metrics);
+    else
+        result.failure = error;
+    write_outcome(stdout, &result);
+
+    if (peer) peer->destroy(run.peer_cloth);
+    free(run.peer_positions);
+    weft_world_destroy(run.world);
+    return EXIT_SUCCESS;
+}

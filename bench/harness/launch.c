@@ -1,0 +1,73 @@
+#include "harness/launch.h"
+
+#include "harness/process.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static const char *const DRIVERS[] = {
+    [ENGINE_WEFT] = DRIVER_DIR "/weft-driver",
+    [ENGINE_TEXTBOOK] = DRIVER_DIR "/textbook",
+    [ENGINE_JOLT] = DRIVER_DIR "/jolt-driver",
+    [ENGINE_BULLET] = DRIVER_DIR "/bullet-driver",
+};
+
+typedef struct bench_job {
+    bench_process process;
+    FILE *output;
+} bench_job;
+
+bool has_driver(const bench_method *method) {
+    return access(DRIVERS[method->engine], X_OK) == 0;
+}
+
+static bench_job start_job(const char *const arguments[]) {
+    bench_job started = {.output = scratch_file()};
+    const int error = start_process(&started.process, arguments, NULL, started.output);
+    if (error) errx(EXIT_FAILURE, "%s: %s", arguments[0], strerror(error));
+    return started;
+}
+
+static bench_job start_textbook(const bench_trial *trial) {
+    char side[16], frames[16], substeps[16];
+    snprintf(side, sizeof side, "%d", trial->side);
+    snprintf(frames, sizeof frames, "%d", trial->frames);
+    snprintf(substeps, sizeof substeps, "%d", trial->substeps);
+    const char *program = DRIVERS[ENGINE_TEXTBOOK];
+    if (is_explicit(trial->method))
+        return start_job((const char *[]){program, "explicit", side, frames, substeps, NULL});
+    return start_job((const char *[]){program, "implicit", side, frames, NULL});
+}
+
+static bench_job start_trial(const bench_trial *trial) {
+    if (trial->method->engine == ENGINE_TEXTBOOK) return start_textbook(trial);
+    char *request = encode_trial(trial);
+    const bench_job started =
+        start_job((const char *[]){DRIVERS[trial->method->engine], request, NULL});
+    free(request);
+    return started;
+}
+
+static bench_outcome finish_job(const bench_job *job) {
+    const double peak_bytes = finish_process(&job->process);
+    bench_outcome result;
+    rewind(job->output);
+    if (!read_outcome(job->output, &result))
+        errx(EXIT_FAILURE, "%s: its output is not JSON", job->process.program);
+    fclose(job->output);
+    result.metrics[PEAK_MEGABYTES] = peak_bytes / 1e6;
+    return result;
+}
+
+bench_outcome launch(const bench_trial *trial) {
+    const bench_job only = start_trial(trial);
+    return finish_job(&only);
+}
+
+bench_outcome launch_pair(const bench_trial *trial) {
+    const bench_job jobs[2] = {start_trial(trial), start_trial(trial)};
+    const bench_outcome first = finish_job(&jobs[0]), second = finish_job(&jobs[1]);
+    return second.metrics[FRAME_MS] > first.metrics[FRAME_MS] ? second : first;
+}

@@ -1,0 +1,137 @@
+#include "harness/options.h"
+
+#include "harness/support.h"
+
+#include <err.h>
+#include <getopt.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { LARGEST_SIDE = 4096, MOST_THREADS = 1024, MOST_FRAMES = 1000000, STIFFEST = 1000000000 };
+
+const char OPTION_HELP[] =
+    "  --methods A,B     the methods to time\n"
+    "  --sizes N,N       particles along an edge of the sheet\n"
+    "  --threads N,N     thread counts (default: all the cores; a sweep in `threads`)\n"
+    "  --frames N        frames of 1/60 s in each run\n"
+    "  --repeats N       runs of each, interleaved; the median counts (default 3)\n"
+    "  --vector PATH     plain, avx2 or avx512 (default: the widest that runs here)\n"
+    "  --csv FILE        also writes the table as CSV\n"
+    "  --stiffness K,K   `crossover`: structural stiffnesses in N/m (default 1e1 to 1e5)\n"
+    "  --plot FILE.png   `crossover`: plots the costs with gnuplot\n";
+
+static const struct option LONG_OPTIONS[] = {
+    {"methods", required_argument, NULL, 'm'},
+    {"sizes", required_argument, NULL, 's'},
+    {"threads", required_argument, NULL, 't'},
+    {"frames", required_argument, NULL, 'f'},
+    {"repeats", required_argument, NULL, 'r'},
+    {"vector", required_argument, NULL, 'v'},
+    {"csv", required_argument, NULL, 'c'},
+    {"stiffness", required_argument, NULL, 'k'},
+    {"plot", required_argument, NULL, 'p'},
+    {"help", no_argument, NULL, 'h'},
+    {0},
+};
+
+typedef struct words {
+    size_t count;
+    char items[LIST_CAPACITY][32];
+} words;
+
+static words split_at_commas(const char *option, const char *text) {
+    words split = {0};
+    do {
+        if (split.count == LIST_CAPACITY)
+            errx(EXIT_BAD_USAGE, "%s: more than %d values", option, LIST_CAPACITY);
+        const size_t length = strcspn(text, ",");
+        snprintf(split.items[split.count++], sizeof split.items[0], "%.*s", (int)length, text);
+        text += length;
+    } while (*text++ == ',');
+    return split;
+}
+
+static int32_t parse_number(const char *option, const char *text, int32_t least, int32_t most) {
+    char *end = NULL;
+    const double number = strtod(text, &end);
+    if (*end || number != floor(number) || number < least || number > most)
+        errx(EXIT_BAD_USAGE, "%s: \"%s\" is not a whole number from %d to %d", option, text, least,
+             most);
+    return (int32_t)number;
+}
+
+static number_list parse_numbers(const char *option, const char *text, int32_t least,
+                                 int32_t most) {
+    const words split = split_at_commas(option, text);
+    number_list list = {.count = split.count};
+    for (size_t i = 0; i < list.count; i++) {
+        list.items[i] = parse_number(option, split.items[i], least, most);
+        if (i > 0 && list.items[i] <= list.items[i - 1])
+            errx(EXIT_BAD_USAGE, "%s: give the values in ascending order", option);
+    }
+    return list;
+}
+
+static method_list parse_methods(const char *text) {
+    const words split = split_at_commas("--methods", text);
+    method_list list = {.count = split.count};
+    for (size_t i = 0; i < list.count; i++) {
+        list.items[i] = find_method(split.items[i]);
+        if (!list.items[i])
+            errx(EXIT_BAD_USAGE, "--methods: no method \"%s\"; --help lists them", split.items[i]);
+    }
+    return list;
+}
+
+static weft_vector_path parse_vector_path(const char *text) {
+    for (weft_vector_path path = WEFT_VECTOR_PLAIN; path <= weft_best_vector_path(); path++)
+        if (strcmp(text, weft_vector_path_name(path)) == 0) return path;
+    errx(EXIT_BAD_USAGE, "--vector: this processor has no path \"%s\"; its widest is %s", text,
+         weft_vector_path_name(weft_best_vector_path()));
+}
+
+static bench_options default_options(const bench_defaults *defaults) {
+    bench_options chosen = {.methods = parse_methods(defaults->methods),
+                            .sizes = parse_numbers("--sizes", defaults->sizes, 2, LARGEST_SIDE),
+                            .stiffnesses = {5, {10, 100, 1000, 10000, 100000}},
+                            .frames = defaults->frames,
+                            .repeats = 3,
+                            .vector_path = weft_best_vector_path()};
+    const int32_t cores = weft_available_cores();
+    for (int32_t threads = 1; defaults->thread_sweep && threads < cores; threads *= 2)
+        chosen.threads.items[chosen.threads.count++] = threads;
+    chosen.threads.items[chosen.threads.count++] = cores;
+    return chosen;
+}
+
+static void set_option(bench_options *chosen, int key, const char *text) {
+    switch (key) {
+    case 'm': chosen->methods = parse_methods(text); break;
+    case 's': chosen->sizes = parse_numbers("--sizes", text, 2, LARGEST_SIDE); break;
+    case 't': chosen->threads = parse_numbers("--threads", text, 1, MOST_THREADS); break;
+    case 'k': chosen->stiffnesses = parse_numbers("--stiffness", text, 1, STIFFEST); break;
+    case 'f': chosen->frames = parse_number("--frames", text, 1, MOST_FRAMES); break;
+    case 'r': chosen->repeats = parse_number("--repeats", text, 1, MOST_REPEATS); break;
+    case 'v': chosen->vector_path = parse_vector_path(text); break;
+    case 'c': chosen->csv_path = text; break;
+    case 'p': chosen->plot_path = text; break;
+    case 'h': chosen->help = true; break;
+    default: errx(EXIT_BAD_USAGE, "--help lists the options");
+    }
+}
+
+bench_options parse_options(int argc, char *argv[], const bench_defaults *defaults) {
+    bench_options chosen = default_options(defaults);
+    int key = 0;
+    while ((key = getopt_long(argc, argv, "h", LONG_OPTIONS, NULL)) != -1)
+        set_option(&chosen, key, optarg);
+    if (optind < argc)
+        errx(EXIT_BAD_USAGE, "unexpected \"%s\"; the suite's name comes first", argv[optind]);
+    return chosen;
+}
+
+int32_t largest(const number_list *list) {
+    return list->items[list->count - 1];
+}

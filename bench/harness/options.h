@@ -1,0 +1,43 @@
+/* The options that all suites share. */
+#ifndef BENCH_OPTIONS_H
+#define BENCH_OPTIONS_H
+
+#include "harness/methods.h"
+
+enum { LIST_CAPACITY = 16, MOST_REPEATS = 99 };
+
+/* Ascending, with no value twice. */
+typedef struct number_list {
+    size_t count;
+    int32_t items[LIST_CAPACITY];
+} number_list;
+
+typedef struct method_list {
+    size_t count;
+    const bench_method *items[LIST_CAPACITY];
+} method_list;
+
+typedef struct bench_options {
+    method_list methods;
+    number_list sizes, threads, stiffnesses;
+    int32_t frames, repeats;
+    weft_vector_path vector_path;
+    const char *csv_path, *plot_path; /* or NULL */
+    bool help;
+} bench_options;
+
+/* A suite's defaults, as a user would type them. */
+typedef struct bench_defaults {
+    const char *methods, *sizes;
+    int32_t frames;
+    bool thread_sweep; /* 1, 2, 4 and so on up to all the cores, instead of all the cores only */
+} bench_defaults;
+
+extern const char OPTION_HELP[];
+
+/* Reads argv[1] onward. Bad usage ends the program. */
+bench_options parse_options(int argc, char *argv[], const bench_defaults *defaults);
+
+int32_t largest(const number_list *list);
+
+#endif

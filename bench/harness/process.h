@@ -1,0 +1,22 @@
+/* Child processes, started without a shell. */
+#ifndef BENCH_PROCESS_H
+#define BENCH_PROCESS_H
+
+#include <stdio.h>
+#include <sys/types.h>
+
+typedef struct bench_process {
+    const char *program;
+    pid_t id;
+} bench_process;
+
+/* A file with no name, to be a child's input or output. */
+FILE *scratch_file(void);
+
+/* `arguments` ends with NULL. `input` may be NULL. Returns 0 or an errno value. */
+int start_process(bench_process *child, const char *const arguments[], FILE *input, FILE *output);
+
+/* Waits, and returns the child's peak resident memory in bytes. Its failure ends the program. */
+double finish_process(const bench_process *child);
+
+#endif

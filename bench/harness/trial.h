@@ -1,0 +1,67 @@
+/* What weft-bench asks of a driver, and what the driver answers. Both travel as JSON. */
+#ifndef BENCH_TRIAL_H
+#define BENCH_TRIAL_H
+
+#include "harness/methods.h"
+
+#include <stdio.h>
+
+/* N/m: the structural springs of scenes/hang.yaml. */
+#define HANG_STIFFNESS 1000.0
+
+/* The rule under which engines are compared. The mean structural strain stays under the limit in
+ * every frame, and some particle is below RULE_HEIGHT by RULE_FRAME: strain alone could be kept
+ * low by falling in slow motion. */
+#define RULE_STRAIN 0.01
+#define RULE_HEIGHT (-0.9)
+#define RULE_FRAME 28
+
+typedef struct bench_trial {
+    const bench_method *method;
+    int32_t scene;    /* a row of the table of scenes; 0 is the grid of scenes/hang.yaml */
+    int32_t side;     /* particles along an edge */
+    double stiffness; /* N/m, structural; shear and bend keep their proportion */
+    int32_t frames;
+    int32_t substeps; /* in a frame, or WEFT_AUTO */
+    int32_t threads;
+    weft_vector_path vector_path;
+    bool ruled; /* breaking the rule is a failure */
+} bench_trial;
+
+/* Times and counts are for one frame, and leave out set-up. */
+typedef enum bench_metric {
+    FRAME_MS,
+    FORCE_MS,
+    ASSEMBLY_MS,
+    FACTOR_MS,
+    SOLVE_MS,
+    STEPS,
+    NEWTON_ITERATIONS,
+    CG_ITERATIONS,
+    FALLBACKS,
+    FACTOR_GFLOPS,
+    SETUP_MS,
+    PEAK_MEAN_STRAIN,
+    FINAL_MEAN_Y,
+    PEAK_MEGABYTES,
+    METRIC_COUNT
+} bench_metric;
+
+typedef struct bench_outcome {
+    double metrics[METRIC_COUNT]; /* NaN where there is no measurement */
+    weft_error failure;           /* empty if the trial ran to its end */
+} bench_outcome;
+
+/* s: the simulated length of a frame. */
+double frame_length(const bench_trial *trial);
+
+/* Release with free. */
+char *encode_trial(const bench_trial *trial);
+bool decode_trial(const char *text, bench_trial *trial);
+
+bench_outcome blank_outcome(void);
+bool has_failed(const bench_outcome *outcome);
+void write_outcome(FILE *file, const bench_outcome *outcome);
+bool read_outcome(FILE *file, bench_outcome *outcome);
+
+#endif

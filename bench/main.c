@@ -1,0 +1,117 @@
+/* weft-bench: times Weft beside a textbook program and other engines. */
+#include "harness/support.h"
+#include "suites/suites.h"
+
+#include <err.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Which methods a suite can time. */
+typedef enum bench_scope { IMPLICIT_METHODS, WEFT_METHODS, ALL_ENGINES } bench_scope;
+
+typedef struct bench_suite {
+    const char *name, *summary;
+    suite_function *run;
+    bench_scope scope;
+    bench_defaults defaults;
+} bench_suite;
+
+static const bench_suite SUITES[] = {
+    {"methods",
+     "each integrator and solver beside the textbook program (the default)",
+     methods_suite,
+     WEFT_METHODS,
+     {"auto,cholmod,cg,auto-converged,cholmod-converged,symplectic-euler,forward-euler,midpoint,"
+      "rk4",
+      "64", 30, false}},
+    {"sizes",
+     "time by phase, peak memory and growth with size",
+     sizes_suite,
+     WEFT_METHODS,
+     {"auto", "32,64,128,256,512", 10, false}},
+    {"threads",
+     "the gain from more threads",
+     threads_suite,
+     WEFT_METHODS,
+     {"auto,symplectic-euler", "16,32,64,128,256", 15, true}},
+    {"together",
+     "two runs at once on the same cores",
+     together_suite,
+     WEFT_METHODS,
+     {"auto,symplectic-euler", "64,128", 60, false}},
+    {"factor",
+     "the factorisation's share of the machine's peak GFLOP/s",
+     factor_suite,
+     IMPLICIT_METHODS,
+     {"auto,cholmod", "64,128,256", 5, false}},
+    {"scenes",
+     "the gain over cholmod on a grid, a shuffled grid and an irregular mesh",
+     scenes_suite,
+     IMPLICIT_METHODS,
+     {"auto", "128", 20, false}},
+    {"crossover",
+     "explicit against implicit cost, by stiffness and size",
+     crossover_suite,
+     IMPLICIT_METHODS,
+     {"auto,auto-converged", "32,64,128", 15, false}},
+    {"peers",
+     "Jolt, Bullet and Weft, each at its cheapest accurate setting",
+     peers_suite,
+     ALL_ENGINES,
+     {"auto,symplectic-euler,jolt,bullet-2,bullet-3,bullet-4", "32,64", 120, false}},
+};
+
+static void print_help(const bench_suite *chosen) {
+    puts("usage: weft-bench [SUITE] [OPTIONS]\n\n"
+         "Times the sheet of scenes/hang.yaml. Every run is a process of its own.\n\nSuites:");
+    for (size_t i = 0; i < COUNT_OF(SUITES); i++)
+        printf("  %-10s %s\n", SUITES[i].name, SUITES[i].summary);
+    printf("\nOptions:\n%s\nMethods:", OPTION_HELP);
+    for (size_t i = 0; method_at(i); i++)
+        printf("%s %s", i % 6 == 0 ? "\n " : "", method_at(i)->name);
+    printf("\nA solver's name is backward Euler with one Newton step; -converged allows 50.\n\n"
+           "Defaults of `%s`:\n  --sizes %s --frames %d\n  --methods %s\n\n",
+           chosen->name, chosen->defaults.sizes, chosen->defaults.frames, chosen->defaults.methods);
+    puts(
+        "Examples:\n"
+        "  weft-bench --sizes 128 --threads 1,2 --methods auto,symplectic-euler\n"
+        "  weft-bench crossover --plot crossover.png --csv crossover.csv\n\n"
+        "The exit status is 1 if a run fails or disagrees with the textbook, and 2 for bad usage.");
+}
+
+static const bench_suite *find_suite(const char *name) {
+    for (size_t i = 0; i < COUNT_OF(SUITES); i++)
+        if (strcmp(SUITES[i].name, name) == 0) return &SUITES[i];
+    errx(EXIT_BAD_USAGE, "no suite \"%s\"; --help lists them", name);
+}
+
+static void check_options(const bench_suite *suite, const bench_options *options) {
+    for (size_t m = 0; m < options->methods.count; m++) {
+        const bench_method *method = options->methods.items[m];
+        if (is_peer(method) && suite->scope != ALL_ENGINES)
+            errx(EXIT_BAD_USAGE, "%s runs only in the suite `peers`", method->name);
+        if (is_explicit(method) && suite->scope == IMPLICIT_METHODS)
+            errx(EXIT_BAD_USAGE, "`%s` takes implicit methods, not %s", suite->name, method->name);
+    }
+    if (options->plot_path && suite->run != crossover_suite)
+        errx(EXIT_BAD_USAGE, "only the suite `crossover` has a plot");
+}
+
+int main(int argc, char *argv[]) {
+    const bench_suite *suite = &SUITES[0];
+    if (argc > 1 && argv[1][0] != '-') {
+        suite = find_suite(argv[1]);
+        argv[1] = argv[0];
+        argv++;
+        argc--;
+    }
+    const bench_options options = parse_options(argc, argv, &suite->defaults);
+    if (options.help) {
+        print_help(suite);
+        return EXIT_SUCCESS;
+    }
+    check_options(suite, &options);
+    bench_report report = open_report(&options);
+    suite->run(&options, &report);
+    return close_report(&report);
+}

@@ -1,0 +1,12 @@
+/* The questions that weft-bench answers. Each prints one table. */
+#ifndef BENCH_SUITES_H
+#define BENCH_SUITES_H
+
+#include "harness/report.h"
+
+typedef void suite_function(const bench_options *options, bench_report *report);
+
+suite_function methods_suite, sizes_suite, threads_suite, together_suite, factor_suite,
+    scenes_suite, crossover_suite, peers_suite;
+
+#endif
