@@ -76,7 +76,7 @@ if(Bullet_FOUND)
 endif()
 
 # `./run bench peers` puts conda-forge's Jolt in build/jolt; Jolt_ROOT or CMAKE_PREFIX_PATH names
-# another. The driver's run path then leads to the newer libstdc++ that lies beside it.
+# another.
 find_package(Jolt CONFIG QUIET HINTS ${PROJECT_BINARY_DIR}/jolt)
 if(Jolt_FOUND)
   # The package picks its definitions by our build type, but they must be those of its own.
@@ -87,4 +87,8 @@ if(Jolt_FOUND)
     set_target_properties(Jolt::Jolt PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions};NDEBUG")
   endif()
   add_driver(jolt-driver drivers/jolt.cpp bench_common Jolt::Jolt)
+  # The run path must also lead to the newer libstdc++ beside Jolt. CMake would warn that the
+  # libraries there hide the system's, so the path is given by hand.
+  set_target_properties(jolt-driver PROPERTIES SKIP_BUILD_RPATH ON)
+  target_link_options(jolt-driver PRIVATE "LINKER:-rpath,$<TARGET_FILE_DIR:Jolt::Jolt>")
 endif()
