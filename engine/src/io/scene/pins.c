@@ -56,10 +56,14 @@ static weft_status select_corners(const weft_scene_reader *reader, const weft_no
     return weft_read_list(reader, node, select_corner, target);
 }
 
+static const char *edge_name(int32_t index) {
+    static const char *const names[] = {"u0", "u1", "v0", "v1", NULL};
+    return names[index];
+}
+
 static weft_status select_edge(const weft_scene_reader *reader, const weft_node *node,
                                void *target) {
     selection *chosen = target;
-    static const char *const names[] = {"u0", "u1", "v0", "v1", NULL};
     const struct {
         int32_t first, stride, count;
     } edges[] = {
@@ -69,7 +73,7 @@ static weft_status select_edge(const weft_scene_reader *reader, const weft_node 
         {(chosen->rows - 1) * chosen->columns, 1, chosen->columns},
     };
     int32_t edge = 0;
-    WEFT_TRY(weft_read_choice(reader, node, names, &edge));
+    WEFT_TRY(weft_read_choice(reader, node, edge_name, &edge));
     for (int32_t k = 0; k < edges[edge].count; k++)
         WEFT_TRY(
             select_particle(chosen, edges[edge].first + k * edges[edge].stride, reader->error));

@@ -17,13 +17,14 @@ static weft_status read_solver(const weft_scene_reader *reader, const weft_node 
     return weft_blame(reader, node, weft_find_solver(name, target, reader->error));
 }
 
+static const char *vector_path_name(int32_t index) {
+    return weft_vector_path_name((weft_vector_path)index);
+}
+
 static weft_status read_vector_path(const weft_scene_reader *reader, const weft_node *node,
                                     void *target) {
-    enum { MOST_PATHS = 8 };
-    const char *names[MOST_PATHS + 1] = {NULL};
-    for (int32_t i = 0; i < MOST_PATHS; i++) names[i] = weft_vector_path_name((weft_vector_path)i);
     int32_t index = 0;
-    WEFT_TRY(weft_read_choice(reader, node, names, &index));
+    WEFT_TRY(weft_read_choice(reader, node, vector_path_name, &index));
     *(weft_vector_path *)target = (weft_vector_path)index;
     return WEFT_OK;
 }

@@ -1,7 +1,7 @@
 #include "io/scene/values.h"
 
+#include "core/names.h"
 #include "io/text/numbers.h"
-#include "io/text/words.h"
 #include "weft/world.h"
 
 #include <stdio.h>
@@ -22,21 +22,24 @@ weft_status weft_read_word(const weft_scene_reader *reader, const weft_node *nod
 }
 
 weft_status weft_read_choice(const weft_scene_reader *reader, const weft_node *node,
-                             const char *const *words, int32_t *index) {
-    for (*index = 0; words[*index]; ++*index)
-        if (is_word(node, words[*index])) return WEFT_OK;
-    char expected[256] = "one of ";
-    const size_t start = sizeof "one of " - 1;
-    for (; *words; words++) weft_append_to_list(expected + start, sizeof expected - start, *words);
-    return WEFT_MISMATCH(reader, node, expected);
+                             const char *(*name_of)(int32_t index), int32_t *index) {
+    const char *name = NULL;
+    WEFT_TRY(weft_read_word(reader, node, &name));
+    *index = weft_find_name(node->key, name, name_of, reader->error);
+    if (*index >= 0) return WEFT_OK;
+    weft_prefix_place(node->place, reader->error);
+    return WEFT_BAD_INPUT;
 }
 
 weft_status weft_read_flag(const weft_scene_reader *reader, const weft_node *node, void *target) {
-    static const char *const words[] = {"true", "false", "yes", "no", "on", "off", "1", "0", NULL};
-    int32_t index = 0;
-    WEFT_TRY(weft_read_choice(reader, node, words, &index));
-    *(bool *)target = index % 2 == 0;
-    return WEFT_OK;
+    static const char *const pairs[][2] = {
+        {"false", "true"}, {"no", "yes"}, {"off", "on"}, {"0", "1"}};
+    bool *flag = target;
+    for (size_t i = 0; i < WEFT_COUNT_OF(pairs); i++) {
+        *flag = is_word(node, pairs[i][1]);
+        if (*flag || is_word(node, pairs[i][0])) return WEFT_OK;
+    }
+    return WEFT_MISMATCH(reader, node, "true or false");
 }
 
 weft_status weft_read_real(const weft_scene_reader *reader, const weft_node *node, void *target) {

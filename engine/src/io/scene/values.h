@@ -17,8 +17,8 @@ weft_node_reader weft_read_vector;       /* double[3], from as many numbers as d
 weft_node_reader weft_read_real_pair;    /* double[2] */
 weft_node_reader weft_read_integer_pair; /* int32_t[2] */
 
-/* Finds the node's word, in either case, in a list that ends with NULL. */
+/* The index for which `name_of`, which ends with NULL, gives the node's word. */
 weft_status weft_read_choice(const weft_scene_reader *reader, const weft_node *node,
-                             const char *const *words, int32_t *index);
+                             const char *(*name_of)(int32_t index), int32_t *index);
 
 #endif
