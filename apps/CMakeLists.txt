@@ -1,0 +1,2 @@
+add_subdirectory(viewer)
+add_subdirectory(weft)

@@ -1,0 +1,19 @@
+pkg_check_modules(Jansson REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+add_executable(weft_program
+  check.c
+  help.c
+  info.c
+  main.c
+  options.c
+  outputs.c
+  progress.c
+  report.c
+  scene.c
+  sim.c
+  summary.c
+  view.c)
+weft_compile_options(weft_program)
+set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft)
+target_compile_definitions(weft_program PRIVATE BUNDLED_SCENES="${PROJECT_SOURCE_DIR}/scenes")
+target_link_libraries(weft_program PRIVATE weft::weft weft_viewer PkgConfig::Jansson)

@@ -1,0 +1,23 @@
+/* A command of the program, such as `weft sim`. Each has its own file and a row in main.c. */
+#ifndef WEFT_APP_COMMAND_H
+#define WEFT_APP_COMMAND_H
+
+#include "scene.h"
+
+typedef struct command {
+    const char *name;
+    const char *operand; /* for the usage line */
+    const char *summary;
+    const char *const *examples; /* each follows "weft NAME "; ends with NULL */
+    uint32_t option_groups;
+    const char *default_scene;
+    exit_status (*run)(const scene *loaded, const options *given);
+    exit_status (*run_without_scene)(void); /* NULL if the command needs one */
+} command;
+
+extern const command view_command;
+extern const command sim_command;
+extern const command check_command;
+extern const command info_command;
+
+#endif

@@ -1,0 +1,39 @@
+#include "help.h"
+
+static void print_scene_note(FILE *stream) {
+    fputs("\nA SCENE is a .yaml, .json, .xsp or .xsp.gz file, or a bundled scene's name.\n",
+          stream);
+    print_bundled_scenes(stream);
+}
+
+static void print_examples(FILE *stream, const command *described, int32_t most) {
+    for (int32_t i = 0; i < most && described->examples[i]; i++)
+        fprintf(stream, "  weft %s %s\n", described->name, described->examples[i]);
+}
+
+void print_overview(FILE *stream, const command *const *commands) {
+    fputs("Weft simulates cloth and springs.\n\n"
+          "Usage: weft COMMAND [SCENE] [OPTIONS]\n"
+          "       weft COMMAND --help\n"
+          "       weft --version\n\n"
+          "Commands:\n",
+          stream);
+    for (const command *const *each = commands; *each; each++)
+        fprintf(stream, "  %-6s %-8s %s\n", (*each)->name, (*each)->operand, (*each)->summary);
+    print_scene_note(stream);
+    fputs("\nExamples:\n", stream);
+    for (const command *const *each = commands; *each; each++) print_examples(stream, *each, 2);
+    fputs("\nExit status: 0 success; 1 the simulation diverged or a check failed; 2 bad\n"
+          "usage, bad input or an output that cannot be written.\n",
+          stream);
+}
+
+void print_command_help(const command *described) {
+    printf("Usage: weft %s %s [OPTIONS]\n\n%s.\n", described->name, described->operand,
+           described->summary);
+    print_scene_note(stdout);
+    puts("\nOptions, which win over the scene's own settings:");
+    options_print(described->option_groups);
+    puts("\nExamples:");
+    print_examples(stdout, described, INT32_MAX);
+}

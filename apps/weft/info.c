@@ -1,0 +1,145 @@
+/* weft info: describes a scene, or the program itself. */
+#include "command.h"
+#include "weft/weft.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static void print_label(const char *label) {
+    printf("  %-12s", label);
+}
+
+static void print_vector(const weft_world *world, const double vector[3]) {
+    const bool flat = weft_world_dimensions(world) == 2;
+    printf("(%g, %g", vector[0], vector[1]);
+    if (!flat) printf(", %g", vector[2]);
+    putchar(')');
+}
+
+static void print_particles(const weft_world *world) {
+    const int32_t count = weft_world_particle_count(world);
+    const int32_t *ids = weft_world_particle_ids(world);
+    int32_t fixed = 0;
+    double mass = 0;
+    double low[3] = {INFINITY, INFINITY, INFINITY};
+    double high[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (int32_t i = 0; i < count; i++) {
+        weft_particle particle = WEFT_PARTICLE_INIT;
+        weft_world_get_particle(world, ids[i], &particle, NULL);
+        fixed += particle.fixed;
+        mass += particle.mass;
+        for (int32_t axis = 0; axis < 3; axis++) {
+            low[axis] = fmin(low[axis], particle.position[axis]);
+            high[axis] = fmax(high[axis], particle.position[axis]);
+        }
+    }
+    print_label("particles");
+    printf("%d, with %d fixed and a mass of %g in all\n", count, fixed, mass);
+    if (count == 0) return;
+    print_label("bounds");
+    print_vector(world, low);
+    fputs(" to ", stdout);
+    print_vector(world, high);
+    putchar('\n');
+}
+
+static void print_springs_and_cloths(const weft_world *world) {
+    print_label("springs");
+    printf("%d\n", weft_world_spring_count(world));
+    for (int32_t i = 0; i < weft_world_cloth_count(world); i++) {
+        weft_cloth cloth = WEFT_CLOTH_INIT;
+        weft_world_get_cloth(world, i, &cloth, NULL);
+        print_label("cloth");
+        printf("particles %d to %d, %d springs, %d triangles\n", cloth.first_particle,
+               cloth.first_particle + cloth.particle_count - 1, cloth.spring_count,
+               cloth.triangle_count);
+    }
+}
+
+static void print_fields_and_walls(const weft_world *world) {
+    weft_fields fields = WEFT_FIELDS_INIT;
+    weft_world_get_fields(world, &fields);
+    print_label("gravity");
+    print_vector(world, fields.gravity);
+    putchar('\n');
+    print_label("viscosity");
+    printf("%g\n", fields.viscosity);
+
+    weft_walls walls = WEFT_WALLS_INIT;
+    weft_world_get_walls(world, &walls);
+    if (!walls.top && !walls.left && !walls.right && !walls.bottom) return;
+    print_label("walls");
+    printf("%g by %g:%s%s%s%s\n", walls.extent[0], walls.extent[1], walls.top ? " top" : "",
+           walls.left ? " left" : "", walls.right ? " right" : "", walls.bottom ? " bottom" : "");
+}
+
+static void print_probe_and_pull(const weft_world *world) {
+    weft_probe probe = WEFT_PROBE_INIT;
+    weft_world_get_probe(world, &probe);
+    if (probe.enabled) {
+        print_label("probe");
+        print_vector(world, probe.position);
+        printf(" with radius %g\n", probe.radius);
+    }
+    weft_pull pull = WEFT_PULL_INIT;
+    weft_world_get_pull(world, &pull);
+    if (pull.enabled) {
+        print_label("pull");
+        print_vector(world, pull.position);
+        printf(" on particle %d\n", pull.particle);
+    }
+}
+
+static void print_settings(weft_world *world) {
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    weft_world_get_settings(world, &settings);
+    char dt[32] = "auto";
+    if (settings.dt != WEFT_AUTO) snprintf(dt, sizeof dt, "%g", settings.dt);
+    const int64_t frames = weft_world_frame_count(world);
+    print_label("simulation");
+    printf("%s with dt %s, %" PRId64 " frame%s to t = %g\n",
+           weft_describe_integrator(settings.integrator)->name, dt, frames, plural(frames),
+           weft_world_frame_time(world, frames - 1));
+}
+
+static exit_status describe_scene(const scene *loaded, const options *given) {
+    (void)given;
+    printf("%s: a %dD scene\n", loaded->path, weft_world_dimensions(loaded->world));
+    print_particles(loaded->world);
+    print_springs_and_cloths(loaded->world);
+    print_fields_and_walls(loaded->world);
+    print_probe_and_pull(loaded->world);
+    print_settings(loaded->world);
+    return STATUS_SUCCESS;
+}
+
+static exit_status describe_program(void) {
+    printf("Weft %s\n\nIntegrators:\n", weft_version());
+    for (weft_integrator each = 0; weft_describe_integrator(each); each++) {
+        const weft_integrator_info *info = weft_describe_integrator(each);
+        printf("  %-17s %s, order %d: %s\n", info->name, info->implicit ? "implicit" : "explicit",
+               info->order, info->summary);
+    }
+    fputs("\nSolvers:", stdout);
+    for (weft_solver each = 0; weft_solver_name(each); each++)
+        printf(" %s", weft_solver_name(each));
+    printf("\nVector path: %s\n", weft_vector_path_name(weft_best_vector_path()));
+    printf("Cores: %d\n", weft_available_cores());
+    char versions[512];
+    weft_dependency_versions(versions, sizeof versions);
+    printf("Libraries: %s\n", versions);
+    print_bundled_scenes(stdout);
+    return STATUS_SUCCESS;
+}
+
+static const char *const examples[] = {"hang", NULL};
+
+const command info_command = {
+    .name = "info",
+    .operand = "[SCENE]",
+    .summary = "Describe a scene, or else the integrators, solvers and libraries",
+    .examples = examples,
+    .option_groups = OPTIONS_SCENE,
+    .run = describe_scene,
+    .run_without_scene = describe_program,
+};

@@ -1,0 +1,174 @@
+#include "options.h"
+
+#include <getopt.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef enum option_kind {
+    FLAG,   /* bool */
+    WORD,   /* const char *: the last one given */
+    LIST,   /* word_list */
+    SETTING /* the key of this name under a scene's `simulation` */
+} option_kind;
+
+typedef struct option_row {
+    const char *name;
+    char letter;
+    const char *argument;
+    option_group group;
+    option_kind kind;
+    size_t offset; /* in `options` */
+    const char *help;
+} option_row;
+
+#define SETTING_ROW(name, argument, help) \
+    { name, 0, argument, OPTIONS_SCENE, SETTING, 0, help }
+
+static const option_row rows[] = {
+    {"output", 'o', "FILE", OPTIONS_RECORD, LIST, offsetof(options, outputs),
+     "write every frame's state to a .csv file; repeatable"},
+    {"stats", 0, "FILE", OPTIONS_RECORD, WORD, offsetof(options, stats),
+     "write energies, strain and work as CSV, a row a frame"},
+    {"seed", 0, "N", OPTIONS_CHECK, WORD, offsetof(options, seed),
+     "choose other random states and directions (default 1)"},
+    {"set", 0, "PATH=YAML", OPTIONS_SCENE, LIST, offsetof(options, overrides),
+     "override one value of the scene; repeatable"},
+    SETTING_ROW("integrator", "NAME", "the method; 'weft info' lists them"),
+    SETTING_ROW("solver", "NAME", "auto, cholmod or cg"),
+    SETTING_ROW("dt", "S|auto", "the largest step, such as 1/120"),
+    SETTING_ROW("time", "S", "the length of the run"),
+    SETTING_ROW("fps", "F", "frames a second"),
+    SETTING_ROW("steps", "N", "instead of --time: exactly N steps of dt"),
+    SETTING_ROW("tolerance", "X", "Newton stops at an update under X m/s"),
+    SETTING_ROW("newton", "N", "most Newton iterations a step; 1 is linearised"),
+    SETTING_ROW("threads", "N", "default: the cores available"),
+    SETTING_ROW("vector", "PATH", "best, plain, avx2 or avx512"),
+    {"json", 0, NULL, OPTIONS_REPORT, FLAG, offsetof(options, json),
+     "print the result as one JSON object"},
+    {"quiet", 'q', NULL, OPTIONS_REPORT, FLAG, offsetof(options, quiet),
+     "print only warnings and errors"},
+    {"help", 'h', NULL, OPTIONS_HELP, FLAG, offsetof(options, help), "show this help"},
+};
+
+enum {
+    ROW_COUNT = sizeof rows / sizeof rows[0],
+    OPERAND = 1,           /* getopt's code for an argument that is no option */
+    FIRST_LONG_CODE = 256, /* of options without a letter */
+};
+
+static int code_of(const option_row *row) {
+    return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
+}
+
+static const option_row *find_row(int code) {
+    for (const option_row *row = rows; row < rows + ROW_COUNT; row++)
+        if (code_of(row) == code) return row;
+    return NULL;
+}
+
+typedef struct getopt_tables {
+    char letters[2 * ROW_COUNT + 3];
+    struct option names[ROW_COUNT + 1];
+} getopt_tables;
+
+static getopt_tables make_getopt_tables(void) {
+    getopt_tables tables = {.letters = "-:"}; /* operands in order, and no messages */
+    char *letter = tables.letters + strlen(tables.letters);
+    for (int32_t i = 0; i < ROW_COUNT; i++) {
+        const option_row *row = &rows[i];
+        const int argument = row->argument ? required_argument : no_argument;
+        tables.names[i] = (struct option){row->name, argument, NULL, code_of(row)};
+        if (row->letter) *letter++ = row->letter;
+        if (row->letter && row->argument) *letter++ = ':';
+    }
+    return tables;
+}
+
+static exit_status append(word_list *list, const char *word) {
+    const char **words = reallocarray(list->words, list->count + 1, sizeof *words);
+    if (!words) return REFUSE("weft: out of memory");
+    words[list->count++] = word;
+    list->words = words;
+    return STATUS_SUCCESS;
+}
+
+static exit_status store(options *given, const option_row *row, const char *value) {
+    void *target = (char *)given + row->offset;
+    switch (row->kind) {
+    case FLAG: *(bool *)target = true; break;
+    case WORD: *(const char **)target = value; break;
+    case LIST: return append(target, value);
+    case SETTING:
+        return first_failure(append(&given->setting_keys, row->name),
+                             append(&given->setting_values, value));
+    }
+    return STATUS_SUCCESS;
+}
+
+static exit_status store_scene(options *given, const char *command, const char *word) {
+    if (given->scene)
+        return REFUSE("weft %s: takes one scene, but got '%s' and '%s'", command, given->scene,
+                      word);
+    given->scene = word;
+    return STATUS_SUCCESS;
+}
+
+/* Acts on what getopt_long returned. */
+static exit_status take(options *given, int code, char **argv, uint32_t groups) {
+    const char *command = argv[0];
+    if (code == OPERAND) return store_scene(given, command, optarg);
+    const bool misused = code == '?' || code == ':';
+    const option_row *row = find_row(misused ? optopt : code);
+    if (!row) {
+        const char letter[] = {'-', (char)optopt, '\0'};
+        return REFUSE("weft %s: unknown option '%s'; see 'weft %s --help'", command,
+                      optopt ? letter : argv[optind - 1], command);
+    }
+    if (!(row->group & groups))
+        return REFUSE("weft %s: --%s is not an option of this command", command, row->name);
+    if (misused)
+        return REFUSE("weft %s: --%s takes %s", command, row->name,
+                      row->argument ? row->argument : "no value");
+    return store(given, row, optarg);
+}
+
+exit_status options_parse(int argc, char **argv, uint32_t groups, options *given) {
+    *given = (options){0};
+    const getopt_tables tables = make_getopt_tables();
+    exit_status status = STATUS_SUCCESS;
+    while (status == STATUS_SUCCESS) {
+        const int code = getopt_long(argc, argv, tables.letters, tables.names, NULL);
+        if (code == -1) break;
+        status = take(given, code, argv, groups | OPTIONS_HELP);
+    }
+    for (int i = optind; status == STATUS_SUCCESS && i < argc; i++) /* those after "--" */
+        status = store_scene(given, argv[0], argv[i]);
+    if (status != STATUS_SUCCESS) return status;
+    if (options_have_setting(given, "steps") && options_have_setting(given, "time"))
+        return REFUSE("weft %s: give --steps or --time, not both", argv[0]);
+    return STATUS_SUCCESS;
+}
+
+void options_release(options *given) {
+    free(given->overrides.words);
+    free(given->setting_keys.words);
+    free(given->setting_values.words);
+    free(given->outputs.words);
+}
+
+bool options_have_setting(const options *given, const char *key) {
+    for (int32_t i = 0; i < given->setting_keys.count; i++)
+        if (strcmp(given->setting_keys.words[i], key) == 0) return true;
+    return false;
+}
+
+void options_print(uint32_t groups) {
+    for (const option_row *row = rows; row < rows + ROW_COUNT; row++) {
+        if (!(row->group & (groups | OPTIONS_HELP))) continue;
+        const char letter[] = {'-', row->letter, ',', '\0'};
+        char usage[32];
+        snprintf(usage, sizeof usage, "--%s %s", row->name, row->argument ? row->argument : "");
+        printf("  %3s %-18s %s\n", row->letter ? letter : "", usage, row->help);
+    }
+}

@@ -1,0 +1,40 @@
+/* The options of the command line. */
+#ifndef WEFT_APP_OPTIONS_H
+#define WEFT_APP_OPTIONS_H
+
+#include "report.h"
+
+/* A command takes the options of some of these groups. */
+typedef enum option_group {
+    OPTIONS_HELP = 1 << 0,
+    OPTIONS_SCENE = 1 << 1, /* what to simulate, and how */
+    OPTIONS_RECORD = 1 << 2,
+    OPTIONS_CHECK = 1 << 3,
+    OPTIONS_REPORT = 1 << 4
+} option_group;
+
+/* Strings of argv. */
+typedef struct word_list {
+    const char **words;
+    int32_t count;
+} word_list;
+
+typedef struct options {
+    const char *scene; /* NULL if none was given */
+    word_list overrides;
+    word_list setting_keys, setting_values; /* such as "dt" and "1/120" */
+    word_list outputs;
+    const char *stats, *seed;
+    bool json, quiet, help;
+} options;
+
+/* argv[0] is the command's name. Release the options after a failure too. */
+exit_status options_parse(int argc, char **argv, uint32_t groups, options *given);
+void options_release(options *given);
+
+bool options_have_setting(const options *given, const char *key);
+
+/* A line of help for each option of these groups. */
+void options_print(uint32_t groups);
+
+#endif

@@ -1,0 +1,97 @@
+#include "summary.h"
+
+#include "weft/step.h"
+#include "weft/world.h"
+
+#include <inttypes.h>
+
+static double ms_per_frame(const run_summary *run) {
+    return run->frames > 1 ? 1000 * run->stepping_seconds / (double)(run->frames - 1) : 0;
+}
+
+static double mean_height(const weft_world *world) {
+    const size_t count = weft_world_particle_count(world);
+    const double *positions = weft_world_positions(world);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++) sum += positions[3 * i + 1];
+    return sum / (double)count;
+}
+
+static int32_t thread_count(const weft_settings *settings) {
+    return settings->threads == WEFT_AUTO ? weft_available_cores() : settings->threads;
+}
+
+static const char *vector_path_used(const weft_settings *settings) {
+    const bool best = settings->vector_path == WEFT_VECTOR_BEST;
+    return weft_vector_path_name(best ? weft_best_vector_path() : settings->vector_path);
+}
+
+void print_summary(const scene *loaded, const run_summary *run) {
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    weft_stats stats = WEFT_STATS_INIT;
+    weft_world_get_settings(loaded->world, &settings);
+    weft_world_get_stats(loaded->world, &stats);
+    const weft_integrator_info *integrator = weft_describe_integrator(settings.integrator);
+    const int32_t particles = weft_world_particle_count(loaded->world);
+    const int32_t threads = thread_count(&settings);
+
+    printf("%s: %d particle%s, %" PRId64 " frame%s to t = %g s\n", loaded->name, particles,
+           plural(particles), run->frames, plural(run->frames), weft_world_time(loaded->world));
+    printf("  steps   %" PRId64 " of %g s by %s, %" PRId64 " retried\n", stats.steps, run->step,
+           integrator->name, stats.retried_steps);
+    if (integrator->implicit)
+        printf("  Newton  %" PRId64 " iteration%s, %" PRId64 " step%s at the limit of %d; "
+               "solver %s\n",
+               stats.newton_iterations, plural(stats.newton_iterations), stats.newton_limit_steps,
+               plural(stats.newton_limit_steps), settings.newton,
+               weft_solver_name(settings.solver));
+    printf("  strain  %.3g%% on average, in the worst frame\n", 100 * run->peak_mean_strain);
+    printf("  speed   %.3f ms a frame after %.1f ms of set-up; %d thread%s, %s\n",
+           ms_per_frame(run), 1000 * stats.setup_seconds, threads, plural(threads),
+           vector_path_used(&settings));
+}
+
+json_t *summary_as_json(const weft_world *world, const run_summary *run) {
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    weft_stats stats = WEFT_STATS_INIT;
+    weft_world_get_settings(world, &settings);
+    weft_world_get_stats(world, &stats);
+    const struct {
+        const char *key;
+        json_t *value; /* NULL, which becomes null, for a number that is not finite */
+    } members[] = {
+        {"completed", json_boolean(run->completed)},
+        {"particles", json_integer(weft_world_particle_count(world))},
+        {"springs", json_integer(weft_world_spring_count(world))},
+        {"integrator", json_string(weft_describe_integrator(settings.integrator)->name)},
+        {"solver", json_string(weft_solver_name(settings.solver))},
+        {"threads", json_integer(thread_count(&settings))},
+        {"vector", json_string(vector_path_used(&settings))},
+        {"frames", json_integer(run->frames)},
+        {"time", json_real(weft_world_time(world))},
+        {"dt", json_real(run->step)},
+        {"peak_mean_strain", json_real(run->peak_mean_strain)},
+        {"final_mean_y", json_real(mean_height(world))},
+        {"steps", json_integer(stats.steps)},
+        {"retried_steps", json_integer(stats.retried_steps)},
+        {"force_evaluations", json_integer(stats.force_evaluations)},
+        {"newton_iterations", json_integer(stats.newton_iterations)},
+        {"newton_limit_steps", json_integer(stats.newton_limit_steps)},
+        {"linear_iterations", json_integer(stats.linear_iterations)},
+        {"analyses", json_integer(stats.analyses)},
+        {"factorizations", json_integer(stats.factorizations)},
+        {"solver_fallbacks", json_integer(stats.solver_fallbacks)},
+        {"factor_flops", json_real(stats.factor_flops)},
+        {"ms_per_frame", json_real(ms_per_frame(run))},
+        {"setup_ms", json_real(1000 * stats.setup_seconds)},
+        {"force_ms", json_real(1000 * stats.force_seconds)},
+        {"assembly_ms", json_real(1000 * stats.assembly_seconds)},
+        {"factor_ms", json_real(1000 * stats.factor_seconds)},
+        {"solve_ms", json_real(1000 * stats.solve_seconds)},
+    };
+    json_t *object = json_object();
+    for (size_t i = 0; i < sizeof members / sizeof members[0]; i++)
+        json_object_set_new(object, members[i].key,
+                            members[i].value ? members[i].value : json_null());
+    return object;
+}

@@ -1,0 +1,21 @@
+/* What `weft sim` says about a run. */
+#ifndef WEFT_APP_SUMMARY_H
+#define WEFT_APP_SUMMARY_H
+
+#include "scene.h"
+
+/* What the world's own statistics do not hold. */
+typedef struct run_summary {
+    int64_t frames;          /* that were reached, with frame 0 */
+    double stepping_seconds; /* of wall time, without set-up */
+    double step; /* s: the longest that ended a frame; the last frame's may be shorter */
+    double peak_mean_strain;
+    bool completed;
+} run_summary;
+
+void print_summary(const scene *loaded, const run_summary *run);
+
+/* NULL when out of memory. */
+json_t *summary_as_json(const weft_world *world, const run_summary *run);
+
+#endif
