@@ -1,0 +1,10 @@
+add_library(weft_test_program STATIC program.c)
+weft_compile_options(weft_test_program)
+target_compile_definitions(weft_test_program PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft_program>")
+target_link_libraries(weft_test_program PUBLIC weft_test_files PkgConfig::Jansson)
+add_dependencies(weft_test_program weft_program)
+
+foreach(name cli_sim cli_commands cli_refusals)
+  weft_add_test(${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_program)
+endforeach()

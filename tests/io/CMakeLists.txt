@@ -1,0 +1,15 @@
+add_library(weft_test_files STATIC scratch.c)
+weft_compile_options(weft_test_files)
+target_link_libraries(weft_test_files PUBLIC weft_test_support)
+
+foreach(name scene scene_errors overrides xsp xsp_demos saved_files recorder)
+  weft_add_test(${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_files)
+endforeach()
+target_link_libraries(test_xsp PRIVATE PkgConfig::Zlib)
+
+# localedef warns of the categories that the definition leaves out, and writes the locale anyway.
+execute_process(
+  COMMAND localedef --force --quiet --inputfile=${CMAKE_CURRENT_SOURCE_DIR}/comma.locale ./comma
+  WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_tests_properties(saved_files PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})

@@ -1,0 +1,60 @@
+#include "cli/program.h"
+
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <wordexp.h>
+
+char program_output[16384];
+char program_errors[16384];
+
+/* The exit status, or -1 after a signal. */
+static int spawn(const char *arguments, const char *output_path, const char *error_path) {
+    wordexp_t words;
+    assert_int_equal(wordexp("weft", &words, 0), 0);
+    assert_int_equal(wordexp(arguments, &words, WRDE_APPEND | WRDE_NOCMD), 0);
+
+    const int flags = O_WRONLY | O_CREAT | O_TRUNC | O_NOCTTY;
+    posix_spawn_file_actions_t streams;
+    posix_spawn_file_actions_init(&streams);
+    posix_spawn_file_actions_addopen(&streams, STDOUT_FILENO, output_path, flags, 0600);
+    posix_spawn_file_actions_addopen(&streams, STDERR_FILENO, error_path, flags, 0600);
+    pid_t child = 0;
+    assert_int_equal(posix_spawn(&child, WEFT_PROGRAM, &streams, NULL, words.we_wordv, environ), 0);
+    posix_spawn_file_actions_destroy(&streams);
+    wordfree(&words);
+
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    return WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+void run_weft(const char *arguments, int expected_status) {
+    const int status = spawn(arguments, "stdout", "stderr");
+    read_text("stdout", program_output, sizeof program_output);
+    read_text("stderr", program_errors, sizeof program_errors);
+    if (status != expected_status)
+        fail_msg("weft %s: status %d, not %d\n%s%s", arguments, status, expected_status,
+                 program_output, program_errors);
+}
+
+void run_weft_to(const char *arguments, const char *output_path, const char *error_path,
+                 int expected_status) {
+    assert_int_equal(spawn(arguments, output_path, error_path), expected_status);
+}
+
+const json_t *printed_json(void) {
+    static json_t *object;
+    json_decref(object);
+    object = json_loads(program_output, JSON_REJECT_DUPLICATES, NULL);
+    if (!json_is_object(object)) fail_msg("not one JSON object: %s", program_output);
+    return object;
+}
+
+double number_in(const json_t *object, const char *key) {
+    const json_t *value = json_object_get(object, key);
+    if (!json_is_number(value)) fail_msg("no number '%s' in %s", key, program_output);
+    return json_number_value(value);
+}

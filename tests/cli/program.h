@@ -1,0 +1,26 @@
+/* Running the real weft program. */
+#ifndef WEFT_TESTS_PROGRAM_H
+#define WEFT_TESTS_PROGRAM_H
+
+#include "io/scratch.h"
+
+#include <jansson.h>
+
+/* What the last run printed. */
+extern char program_output[16384];
+extern char program_errors[16384];
+
+/* Runs weft and asserts its exit status. The arguments are split as a shell would. */
+void run_weft(const char *arguments, int expected_status);
+
+/* The same with the two streams sent to these files, and not read back. */
+void run_weft_to(const char *arguments, const char *output_path, const char *error_path,
+                 int expected_status);
+
+/* The object that the last run printed, valid until the next call. */
+const json_t *printed_json(void);
+
+/* A member that must be a number. */
+double number_in(const json_t *object, const char *key);
+
+#endif

@@ -1,0 +1,118 @@
+/* weft sim */
+#include "cli/program.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SMALL_SHEET "hang --set cloth.0.grid.count=[8,8] "
+
+static char table[1 << 16];
+
+static void json_describes_the_run(void **state) {
+    (void)state;
+    write_text("fall.yaml", "gravity: [0, -8, 0]\nparticles: [position: [0, 1, 0]]\n");
+    run_weft("sim fall.yaml --integrator rk4 --time 1/2 --fps 10 --dt 0.03 --json", 0);
+    const json_t *run = printed_json();
+    assert_true(json_is_true(json_object_get(run, "completed")));
+    assert_true(number_in(run, "particles") == 1 && number_in(run, "frames") == 6);
+    assert_true(number_in(run, "steps") == 20 && number_in(run, "force_evaluations") == 80);
+    assert_true(number_in(run, "time") == 0.5);
+    assert_near(number_in(run, "dt"), 0.025, 1e-15);
+    assert_near(number_in(run, "final_mean_y"), 0, 1e-14);
+    assert_true(number_in(run, "ms_per_frame") > 0);
+    assert_string_equal(program_errors, "");
+}
+
+static void peak_strain_includes_frame_zero(void **state) {
+    (void)state;
+    run_weft("sim oscillator --json", 0);
+    assert_near(number_in(printed_json(), "peak_mean_strain"), 0.5, 1e-15);
+}
+
+static void options_win_over_the_scene(void **state) {
+    (void)state;
+    run_weft("sim --solver cg --threads=2 --vector plain --newton 3 --tolerance 1e-14 " SMALL_SHEET
+             "--set simulation.solver=cholmod --set simulation.steps=99 --time 0.1 --json",
+             0);
+    const json_t *run = printed_json();
+    assert_string_equal(json_string_value(json_object_get(run, "solver")), "cg");
+    assert_string_equal(json_string_value(json_object_get(run, "vector")), "plain");
+    assert_true(number_in(run, "particles") == 64 && number_in(run, "threads") == 2);
+    assert_true(number_in(run, "steps") == 6 && number_in(run, "newton_iterations") == 18);
+    assert_true(number_in(run, "newton_limit_steps") == 6);
+}
+
+static void writes_every_output(void **state) {
+    (void)state;
+    run_weft("sim oscillator --steps 7 --dt 0.25 -o a.csv -o b.csv --stats s.csv --quiet", 0);
+    assert_string_equal(program_output, "");
+    assert_string_equal(program_errors, "");
+    read_text("a.csv", table, sizeof table);
+    assert_int_equal(count_lines(table), 1 + 2 * 2);
+    assert_contains(table, "\n0,0,1,1.5,0,0,0,0,0\n1,1.75,0,0,0,0,0,0,0\n");
+    assert_file_is("b.csv", table);
+    read_text("s.csv", table, sizeof table);
+    assert_int_equal(count_lines(table), 1 + 2);
+}
+
+static void the_summary_gives_the_step_used(void **state) {
+    (void)state;
+    run_weft("sim " SMALL_SHEET "--time 0.2 --fps 10 --dt 0.06", 0);
+    assert_contains(program_output, "hang: 64 particles, 3 frames to t = 0.2 s");
+    assert_contains(program_output, "4 of 0.05 s by backward-euler, 0 retried");
+    assert_contains(program_output, "at the limit of 1");
+}
+
+static void a_diverged_run_keeps_its_good_frames(void **state) {
+    (void)state;
+    run_weft("sim oscillator --integrator forward-euler --dt 1 --time 1000 -o a.csv --json", 1);
+    assert_contains(program_errors, "oscillator: diverged at time ");
+    const json_t *run = printed_json();
+    assert_true(json_is_false(json_object_get(run, "completed")));
+    assert_between(number_in(run, "frames"), 1, 1000);
+    read_text("a.csv", table, sizeof table);
+    assert_int_equal(count_lines(table), 1 + 2 * (int32_t)number_in(run, "frames"));
+    assert_true(!strstr(table, "nan") && !strstr(table, "inf"));
+}
+
+static void warnings_go_to_standard_error(void **state) {
+    (void)state;
+    write_text("a.xsp", "mass 1 9 9 0 0 1 1\nadpt 1\n");
+    run_weft("sim a.xsp --json", 0);
+    assert_contains(program_errors, "a.xsp:2: 'adpt 1' is ignored");
+    assert_true(number_in(printed_json(), "time") == 20);
+}
+
+static void assert_bar_shows(const char *arguments, const char *first_reading) {
+    const int terminal = posix_openpt(O_RDWR | O_NOCTTY);
+    assert_true(terminal >= 0 && grantpt(terminal) == 0 && unlockpt(terminal) == 0);
+    run_weft_to(arguments, "stdout", ptsname(terminal), 0);
+    char screen[1024] = "";
+    assert_true(read(terminal, screen, sizeof screen - 1) > 0);
+    close(terminal);
+    assert_contains(screen, "#-");
+    assert_contains(screen, first_reading);
+    assert_contains(screen, " left");
+}
+
+static void a_terminal_gets_a_progress_bar(void **state) {
+    (void)state;
+    assert_bar_shows("sim oscillator --fps 4", " 25%  0:");
+    assert_bar_shows("sim " SMALL_SHEET "--steps 5", " 20%  0:");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(json_describes_the_run),
+        cmocka_unit_test(peak_strain_includes_frame_zero),
+        cmocka_unit_test(options_win_over_the_scene),
+        cmocka_unit_test(writes_every_output),
+        cmocka_unit_test(the_summary_gives_the_step_used),
+        cmocka_unit_test(a_diverged_run_keeps_its_good_frames),
+        cmocka_unit_test(warnings_go_to_standard_error),
+        cmocka_unit_test(a_terminal_gets_a_progress_bar),
+    };
+    return run_in_scratch(tests);
+}
