@@ -13,6 +13,8 @@ static void refuses_bad_yaml(void **state) {
     static const refusal cases[] = {
         {PAIR "gravity: [0, 0, 0\nviscosity: 1\n", "a.yaml:3: ", "starts on line 2"},
         {PAIR "simulation:\n\tdt: 1\n", "a.yaml:3: ", "spaces, not tabs"},
+        {PAIR "viscosity: `1`\n", "a.yaml:2: ", "at column 12: found character"},
+        {PAIR "viscosity: 1\n  gravity: 2\n", "a.yaml:3: ", "check the indentation"},
         {PAIR "viscosity: 1\nviscosity: 2\n", "a.yaml:3: ", "duplicate key 'viscosity'"},
         {PAIR "---\n" PAIR, "a.yaml:2: ", "second YAML document"},
         {PAIR "gravity: *g\n", "a.yaml:2: ", "no anchor &g"},

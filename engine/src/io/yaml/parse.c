@@ -13,19 +13,23 @@ static size_t line_at_offset(FILE *file, size_t offset) {
     return line;
 }
 
+static const char *remedy(const yaml_parser_t *parser) {
+    if (parser->error != YAML_SCANNER_ERROR) return "";
+    if (*parser->buffer.pointer == '\t') return "; indent with spaces, not tabs";
+    if (!strstr(parser->problem, "mapping values are not allowed")) return "";
+    return "; check the indentation, and that the line before is 'key: value' or a # comment";
+}
+
 static weft_status explain_syntax_error(const yaml_parser_t *parser, const weft_composer *composer,
                                         weft_error *error) {
     const weft_place place = weft_composer_place(composer, parser->problem_mark.line);
     const weft_place start = weft_composer_place(composer, parser->context_mark.line);
-    const bool perhaps_tab = strstr(parser->problem, "cannot start any token") != NULL ||
-                             strstr(parser->problem, " tab ") != NULL;
-    if (perhaps_tab)
-        return WEFT_FAIL_AT(place, error, "invalid YAML: %s; indent with spaces, not tabs",
-                            parser->problem);
+    char context[128] = "";
     if (parser->context && start.line != place.line)
-        return WEFT_FAIL_AT(place, error, "invalid YAML: %s %s that starts on line %d",
-                            parser->problem, parser->context, start.line);
-    return WEFT_FAIL_AT(place, error, "invalid YAML: %s", parser->problem);
+        snprintf(context, sizeof context, " %s that starts on line %d", parser->context,
+                 start.line);
+    return WEFT_FAIL_AT(place, error, "invalid YAML at column %zu: %s%s%s",
+                        parser->problem_mark.column + 1, parser->problem, context, remedy(parser));
 }
 
 static weft_status explain_failure(const yaml_parser_t *parser, const weft_composer *composer,
