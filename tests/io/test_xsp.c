@@ -154,6 +154,18 @@ static void reads_gzip_and_notices_a_cut(void **state) {
     assert_fails(load_file("a.xsp.gz", NULL, &world), WEFT_BAD_INPUT, "cut short");
 }
 
+static void refuses_a_gzip_bomb(void **state) {
+    (void)state;
+    static char blank_lines[1 << 20];
+    memset(blank_lines, '\n', sizeof blank_lines);
+    gzFile file = gzopen("bomb.xsp.gz", "wb1");
+    for (int32_t i = 0; i < 10; i++)
+        assert_true(gzwrite(file, blank_lines, sizeof blank_lines) > 0);
+    assert_int_equal(gzclose(file), Z_OK);
+    weft_world *world = NULL;
+    assert_fails(load_file("bomb.xsp.gz", NULL, &world), WEFT_BAD_INPUT, "over 10000000 lines");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keeps_ids_and_takes_records_in_any_order),
@@ -165,6 +177,7 @@ int main(void) {
         cmocka_unit_test(refuses_other_dialects_by_name),
         cmocka_unit_test(refuses_an_endless_line),
         cmocka_unit_test(reads_gzip_and_notices_a_cut),
+        cmocka_unit_test(refuses_a_gzip_bomb),
     };
     return run_in_scratch(tests);
 }

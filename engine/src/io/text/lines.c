@@ -4,7 +4,7 @@
 #include <string.h>
 #include <zlib.h>
 
-enum { LONGEST_LINE = 16384, LARGEST_FILE_MIB = 256 };
+enum { LONGEST_LINE = 16384, MOST_LINES = 10000000, LARGEST_FILE_MIB = 256 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
 
@@ -25,7 +25,8 @@ static weft_status check_end_of_file(const line_reader *reader, weft_error *erro
 }
 
 static weft_status read_line(line_reader *reader, weft_error *error) {
-    reader->place.line++;
+    if (++reader->place.line > MOST_LINES)
+        return WEFT_FAIL_AT(reader->place, error, "the text has over %d lines", MOST_LINES);
     if (gztell(reader->file) >> 20 >= LARGEST_FILE_MIB)
         return WEFT_FAIL_AT(reader->place, error, "the text is over %d MiB long", LARGEST_FILE_MIB);
 
