@@ -71,8 +71,8 @@ static void help_lists_commands_and_their_own_options(void **state) {
     assert_contains(program_output, weft_version());
 }
 
-/* `shortcut` keeps each example quick. */
-static void run_examples(const char *help_arguments, const char *shortcut) {
+static void run_examples(const char *help_arguments) {
+    static const char shortcut[] = "--set cloth.0.grid.count=[6,6] --time 1/60";
     static const char prompt[] = "\n  weft ";
     run_weft(help_arguments, 0);
     char help[4096];
@@ -88,9 +88,9 @@ static void run_examples(const char *help_arguments, const char *shortcut) {
 
 static void the_examples_of_the_help_run(void **state) {
     (void)state;
-    run_examples("sim --help", "--time 1/60");
-    run_examples("check --help", "");
-    run_examples("info --help", "");
+    run_examples("sim --help");
+    run_examples("check --help");
+    run_examples("info --help");
 }
 
 int main(void) {
