@@ -1,8 +1,3 @@
-find_package(Cholmod REQUIRED)
-find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS C)
-pkg_check_modules(OpenBLAS REQUIRED IMPORTED_TARGET openblas)
-
 add_library(weft STATIC
   src/core/error.c
   src/core/machine.c

@@ -1,0 +1,32 @@
+add_library(weft_test_worlds STATIC worlds.c)
+weft_compile_options(weft_test_worlds)
+target_link_libraries(weft_test_worlds PUBLIC weft_test_support)
+
+foreach(name IN ITEMS check editing forces implicit integrators paths)
+  weft_add_test(${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_worlds)
+endforeach()
+
+# Counts and refuses the engine's allocations.
+weft_add_test(memory)
+target_link_libraries(test_memory PRIVATE weft_test_worlds)
+target_link_options(test_memory PRIVATE -Wl,--wrap=posix_memalign)
+
+weft_add_test(host)
+target_link_libraries(test_host PRIVATE weft_test_worlds PkgConfig::OpenBLAS OpenMP::OpenMP_C
+  Threads::Threads)
+
+# These reach below the public API.
+foreach(name IN ITEMS cholesky team)
+  weft_add_test(${name})
+  target_include_directories(test_${name} PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+endforeach()
+
+# The same tests with plain code at AVX-512's width, so that any machine tries that layout.
+weft_add_kernels(weft_wide plain -DWEFT_VECTOR_BYTES=64 -Wno-psabi)
+add_executable(test_wide test_cholesky.c $<TARGET_OBJECTS:weft_wide>)
+weft_compile_options(test_wide)
+target_include_directories(test_wide PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
+target_link_libraries(test_wide PRIVATE weft_test_support)
+set_target_properties(test_wide PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+add_test(NAME wide COMMAND test_wide)

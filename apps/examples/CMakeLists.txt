@@ -1,0 +1,13 @@
+# Builds <name>.c, and tests that what it prints matches a regular expression.
+function(weft_add_example name expected)
+  add_executable(example_${name} ${name}.c)
+  weft_compile_options(example_${name})
+  target_link_libraries(example_${name} PRIVATE weft::weft)
+  set_target_properties(example_${name} PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/examples)
+  add_test(NAME example_${name} COMMAND example_${name})
+  set_tests_properties(example_${name} PROPERTIES PASS_REGULAR_EXPRESSION "${expected}")
+endfunction()
+
+# Six backward Euler steps of free fall: 9.8 * 21 / 60^2 m. Then the sheet hangs almost straight.
+weft_add_example(hang "0\\.1 s[^\n]* -0\\.057 m.*0\\.5 s[^\n]* -(0\\.9|1\\.0)")

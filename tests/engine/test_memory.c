@@ -1,0 +1,89 @@
+/* The engine allocates only through posix_memalign, which the linker sends here. */
+#include "worlds.h"
+
+#include <errno.h>
+
+int real_allocate(void **block, size_t alignment, size_t size) __asm__("__real_posix_memalign");
+int counted_allocate(void **block, size_t alignment, size_t size) __asm__("__wrap_posix_memalign");
+
+static int64_t allocations, doomed_allocation = -1;
+
+int counted_allocate(void **block, size_t alignment, size_t size) {
+    return allocations++ == doomed_allocation ? ENOMEM : real_allocate(block, alignment, size);
+}
+
+static void a_warm_step_allocates_nothing(void **state) {
+    (void)state;
+    for (weft_integrator method = 0; weft_describe_integrator(method); method++) {
+        weft_world *world = new_sheet(30, 30, 1e-4);
+        const weft_probe probe = WEFT_PROBE_INIT;
+        SET(world, integrator, method);
+        SET(world, dt, 1e-5);
+        const int64_t cold = allocations;
+        assert_ok(weft_world_step(world, &test_error));
+        const int64_t warm = allocations;
+        assert_ok(weft_world_set_probe(world, &probe, &test_error));
+        assert_ok(weft_world_move_pin(world, 0, (const double[]){0, 1e-5, 0}, &test_error));
+        advance(world, 1e-4);
+        assert_true(warm > cold && allocations == warm);
+        weft_world_destroy(world);
+    }
+}
+
+static void ignore(void *user, const weft_check_result *result) {
+    (void)user;
+    (void)result;
+}
+
+/* Tries again after a refusal, which must have changed nothing. */
+#define SURVIVE(call)                                         \
+    do {                                                      \
+        const weft_status first_try = (call);                 \
+        if (first_try != WEFT_OK) {                           \
+            assert_fails(first_try, WEFT_NO_MEMORY, "memory"); \
+            assert_ok(call);                                  \
+        }                                                     \
+    } while (0)
+
+static double live_a_life(void) {
+    const weft_grid grid = {sizeof grid, {4, 3}, {1, 1}, {0}, {1, 0, 0}, {0, 0, 1}, {0}};
+    const weft_material material = WEFT_MATERIAL_INIT;
+    const weft_particle anchor = {sizeof anchor, 50, true, {0, 1, 0}, {0}, 1, 1};
+    const weft_spring rope = {sizeof rope, {50, 51}, 100, 1, 1};
+    weft_world *world = NULL, *copy = NULL;
+    SURVIVE(weft_world_create(3, &world, &test_error));
+    SURVIVE(weft_world_add_particles(world, &anchor, 1, &test_error));
+    SURVIVE(weft_world_add_grid(world, &grid, &material, &test_error));
+    SURVIVE(weft_world_add_springs(world, &rope, 1, &test_error));
+    SURVIVE(weft_world_clone(world, &copy, &test_error));
+    SURVIVE(weft_world_check(world, 1, ignore, NULL, &test_error));
+    for (weft_solver solver = 0; weft_solver_name(solver); solver++) {
+        SET(copy, solver, solver);
+        SURVIVE(weft_world_step(copy, &test_error));
+    }
+    const double y = weft_world_positions(copy)[4];
+    weft_world_destroy(world);
+    weft_world_destroy(copy);
+    return y;
+}
+
+static void each_allocation_may_fail(void **state) {
+    (void)state;
+    allocations = 0;
+    const double expected = live_a_life();
+    const int64_t total = allocations;
+    assert_true(total > 100);
+    for (doomed_allocation = 0; doomed_allocation < total; doomed_allocation++) {
+        allocations = 0;
+        assert_true(live_a_life() == expected);
+    }
+    doomed_allocation = -1;
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_warm_step_allocates_nothing),
+        cmocka_unit_test(each_allocation_may_fail),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
