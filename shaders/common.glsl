@@ -20,14 +20,14 @@ float grid_lines(vec2 p, vec2 pixel) {
     return max(cover.x, cover.y);
 }
 
-// A surface under the sky, the key light and a lamp at the eye. The normal faces the eye.
+// A surface under ambient light, the key light and a lamp at the eye. The normal faces the eye.
 vec3 shade(vec3 color, float gloss, vec3 position, vec3 normal) {
     vec3 to_eye = normalize(eye - position);
     float facing = max(dot(normal, to_eye), 0.0);
-    float sky = 0.2 + 0.1 * normal.y;
-    float key = 0.62 * pow(max(dot(normal, to_light) + 0.35, 0.0) / 1.35, 1.5);
-    float lamp = 0.36 * facing * facing;
+    float ambient = 0.34 - 0.06 * normal.y; // the bright ground lights what faces down
+    float key = 0.56 * pow(max(dot(normal, to_light) + 0.35, 0.0) / 1.35, 1.5);
+    float lamp = 0.3 * facing;
     float highlight = gloss * pow(max(dot(normal, normalize(to_light + to_eye)), 0.0), 40.0);
-    vec3 linear = color * color * (sky + key + lamp) + highlight;
+    vec3 linear = color * color * (ambient + key + lamp) + highlight;
     return sqrt(linear); // gamma 2 stands in for sRGB
 }

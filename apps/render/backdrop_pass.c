@@ -78,20 +78,9 @@ void backdrop_pass_draw_ground(const backdrop_pass *pass, const render_ground *g
     draw_rectangle(pass, pass->ground_program, ground->center, axes, ground->grid_spacing);
 }
 
-/* The part of the view that is behind no wall. */
-static box open_region(const weft_walls *walls, const render_camera *camera) {
-    box open = {camera_unproject(camera, (vec2){0, camera->viewport.height}, camera->distance),
-                camera_unproject(camera, (vec2){camera->viewport.width, 0}, camera->distance)};
-    if (walls->left) open.low.x = fmax(open.low.x, 0);
-    if (walls->bottom) open.low.y = fmax(open.low.y, 0);
-    if (walls->right) open.high.x = fmin(open.high.x, walls->extent[0]);
-    if (walls->top) open.high.y = fmin(open.high.y, walls->extent[1]);
-    return open;
-}
-
 void backdrop_pass_draw_paper(const backdrop_pass *pass, const weft_walls *walls,
                               double grid_spacing, const render_camera *camera) {
-    const box open = open_region(walls, camera);
+    const box open = stage_open_region(walls, camera);
     const vec3 half = vec3_sub(open.high, box_center(open));
     if (half.x <= 0 || half.y <= 0) return;
     const vec3 axes[2] = {{half.x, 0, 0}, {0, half.y, 0}};

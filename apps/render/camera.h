@@ -47,7 +47,7 @@ mat4 camera_world_to_clip(const render_camera *camera);
 void camera_look_at(render_camera *camera, vec3 eye, vec3 target);
 
 /* Aims at the centre of the box from the same direction, as near as shows all of it inside
- * `fill` (0 to 1) of the width and height. The box must be more than a point. */
+ * `fill` times the width and height. The box must be more than a point. */
 void camera_fit(render_camera *camera, box bounds, double fill);
 
 /* The scene follows a pointer that has moved this many pixels. */

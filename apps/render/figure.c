@@ -66,11 +66,13 @@ static void add_particles(render_figure *figure, const snapshot *shot, const ren
     }
 }
 
-/* Each wall lies just outside the box. */
-static void add_walls(render_figure *figure, const weft_walls *walls, double radius) {
-    const double right = walls->extent[0] + radius, top = walls->extent[1] + radius;
+/* Each wall lies just outside the open region, and runs on where no other meets it. */
+static void add_walls(render_figure *figure, const weft_walls *walls, box open, double radius) {
+    if (open.low.x > open.high.x || open.low.y > open.high.y) return;
+    const double left = open.low.x - radius, right = open.high.x + radius;
+    const double bottom = open.low.y - radius, top = open.high.y + radius;
     const vec3 corners[4] = {
-        {-radius, -radius, 0}, {right, -radius, 0}, {right, top, 0}, {-radius, top, 0}};
+        {left, bottom, 0}, {right, bottom, 0}, {right, top, 0}, {left, top, 0}};
     const bool present[4] = {walls->bottom, walls->right, walls->top, walls->left};
     for (int side = 0; side < 4; side++)
         if (present[side])
@@ -88,7 +90,8 @@ void figure_add_scene(render_figure *figure, const snapshot *shot, const render_
     const double point = camera->viewport.density * camera_pixel_size(camera, camera->distance);
     const double spring_radius = shot->springies.enabled ? 0 : 0.2 * stage->particle_radius;
 
-    add_walls(figure, &shot->walls, 1.5 * point);
+    if (shot->flat)
+        add_walls(figure, &shot->walls, stage_open_region(&shot->walls, camera), 1.5 * point);
     if (!shot->springies.enabled || shot->springies.show_springs)
         add_springs(figure, shot, fmax(spring_radius, 0.65 * point));
     add_particles(figure, shot, stage, point);

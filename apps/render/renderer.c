@@ -8,7 +8,7 @@
 
 #include <stdlib.h>
 
-static const GLfloat BACKGROUND[4] = {0.865F, 0.885F, 0.91F, 1};
+static const GLfloat BACKGROUND[4] = {0.865f, 0.885f, 0.91f, 1};
 
 struct scene_renderer {
     render_viewport viewport; /* of the last picture */

@@ -94,20 +94,10 @@ static void copy_moment(snapshot *shot, const weft_world *world) {
 weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t revision,
                              weft_error *error) {
     if (shot->revision != revision) {
-        snapshot fresh = {.revision = revision,
-                          .fields = WEFT_FIELDS_INIT,
-                          .walls = WEFT_WALLS_INIT,
-                          .probe = WEFT_PROBE_INIT,
-                          .pull = WEFT_PULL_INIT,
-                          .camera = WEFT_CAMERA_INIT,
-                          .springies = WEFT_SPRINGIES_INIT};
-        if (!allocate_contents(&fresh, world)) {
-            snapshot_release(&fresh);
-            return FAIL_NO_MEMORY(error);
-        }
-        copy_contents(&fresh, world);
         snapshot_release(shot);
-        *shot = fresh;
+        if (!allocate_contents(shot, world)) return FAIL_NO_MEMORY(error);
+        copy_contents(shot, world);
+        shot->revision = revision;
     }
     copy_moment(shot, world);
     return WEFT_OK;
@@ -118,7 +108,13 @@ void snapshot_release(snapshot *shot) {
     free(shot->positions);
     free(shot->springs);
     free(shot->corners);
-    *shot = (snapshot){0};
+    *shot = (snapshot){.fields = WEFT_FIELDS_INIT,
+                       .walls = WEFT_WALLS_INIT,
+                       .probe = WEFT_PROBE_INIT,
+                       .pull = WEFT_PULL_INIT,
+                       .pulled = -1,
+                       .camera = WEFT_CAMERA_INIT,
+                       .springies = WEFT_SPRINGIES_INIT};
 }
 
 box snapshot_bounds(const snapshot *shot) {

@@ -46,10 +46,11 @@ typedef struct snapshot {
 } snapshot;
 
 /* `revision` starts at 1. The caller raises it after any change to the world's particles, springs
- * or cloths but their motion. A failure leaves the snapshot as it was. */
+ * or cloths but their motion. A failure leaves the snapshot empty. */
 weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t revision,
                              weft_error *error);
 
+/* Frees the contents, and leaves the snapshot empty. */
 void snapshot_release(snapshot *shot);
 
 /* Whether a particle is drawn as a disc or a ball. */

@@ -31,7 +31,8 @@ static box stage_bounds(const snapshot *shot) {
     if (is_boxed(shot)) return (box){.high = {shot->walls.extent[0], shot->walls.extent[1], 0}};
     const box bounds = shot->particle_count > 0 ? swing_bounds(shot) : (box){0};
     const double size = vec3_distance(bounds.low, bounds.high);
-    const double margin = size > 0 ? 0.04 * size : 1;
+    const double room = shot->triangle_count > 0 ? 0.04 : 0.15; /* springs stretch more */
+    const double margin = size > 0 ? room * size : 1;
     const vec3 padding = {margin, margin, shot->flat ? 0 : margin};
     return (box){vec3_sub(bounds.low, padding), vec3_add(bounds.high, padding)};
 }
@@ -72,12 +73,22 @@ render_camera stage_camera(const render_stage *stage, const snapshot *shot,
 }
 
 void stage_frame(const render_stage *stage, render_camera *camera) {
-    /* In 3D the corners of the box are mostly empty, and are margin enough. */
-    camera_fit(camera, stage->bounds, camera->flat ? 0.88 : 1);
+    /* In 3D the corners of the box are mostly empty, and may be cut off. */
+    camera_fit(camera, stage->bounds, camera->flat ? 0.88 : 1.1);
 }
 
 double stage_particle_radius(const render_stage *stage, const snapshot *shot, int32_t index) {
     const snapshot_particle *particle = &shot->particles[index];
     return shot->springies.enabled ? weft_springies_radius(particle->mass, particle->fixed)
                                    : stage->particle_radius;
+}
+
+box stage_open_region(const weft_walls *walls, const render_camera *camera) {
+    box open = {camera_unproject(camera, (vec2){0, camera->viewport.height}, camera->distance),
+                camera_unproject(camera, (vec2){camera->viewport.width, 0}, camera->distance)};
+    if (walls->left) open.low.x = fmax(open.low.x, 0);
+    if (walls->bottom) open.low.y = fmax(open.low.y, 0);
+    if (walls->right) open.high.x = fmin(open.high.x, walls->extent[0]);
+    if (walls->top) open.high.y = fmin(open.high.y, walls->extent[1]);
+    return open;
 }

@@ -26,4 +26,7 @@ void stage_frame(const render_stage *stage, render_camera *camera);
 /* The radius with which a particle is drawn. */
 double stage_particle_radius(const render_stage *stage, const snapshot *shot, int32_t index);
 
+/* The part of a flat camera's view that is behind no wall. */
+box stage_open_region(const weft_walls *walls, const render_camera *camera);
+
 #endif

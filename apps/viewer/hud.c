@@ -8,8 +8,8 @@
 
 /* Points. */
 static const double MARGIN = 24;
-static const double KEY_COLUMN = 120;
-static const double HELP_WIDTH = 340;
+static const double KEY_COLUMN = 140;
+static const double HELP_WIDTH = 380;
 
 static const render_color PANEL = {44, 50, 62, 255};
 static const render_color ALARM = {176, 44, 36, 255};
@@ -41,7 +41,8 @@ static void draw_panel(render_figure *overlay, vec2 start, double width, int lin
     const double bottom = start.y - (line_count - 1) * LETTERING_LINE_HEIGHT;
     for (int line = 0; line < line_count; line++) {
         const double y = start.y - line * LETTERING_LINE_HEIGHT;
-        figure_add(overlay, (vec3){start.x, y, 0}, (vec3){start.x + width, y, 0}, radius, color);
+        figure_add(overlay, (vec3){start.x + 1, y, 0}, (vec3){start.x + width - 1, y, 0}, radius,
+                   color);
     }
     for (int side = 0; side < 2; side++) {
         const double x = start.x + side * width;
@@ -59,7 +60,7 @@ static void draw_help_line(render_figure *overlay, vec2 *start, const char *key,
 
 static void draw_help(render_figure *overlay, vec2 start, bool flat) {
     const char *const gestures[][2] = {{"Drag", "pull, or move a pin"},
-                                       {"Drag space", flat ? "pan" : "orbit"},
+                                       {"Drag beside", flat ? "pan" : "orbit"},
                                        {"Right drag", "pan"},
                                        {"Wheel", "zoom"}};
     const int gesture_count = sizeof gestures / sizeof *gestures;

@@ -3,9 +3,8 @@
 #include <stb_easy_font.h>
 
 /* The font draws a letter as a few bars on a grid of cells, with y down. */
-static const double CELL = 1.5;  /* points */
-static const double MIDDLE = 4;  /* cells from the top of the line */
-static const double SPACING = 1; /* points between letters */
+static const double CELL = 2;   /* points */
+static const double MIDDLE = 4; /* cells from the top of the line */
 enum { MAX_BARS = 32 };
 
 typedef struct font_vertex {
@@ -24,7 +23,7 @@ static font_letter letter_of(char character) {
 
 static double advance_of(char character) {
     font_letter letter = letter_of(character);
-    return CELL * stb_easy_font_width(letter.text) + SPACING;
+    return CELL * stb_easy_font_width(letter.text);
 }
 
 double lettering_width(const char *text, size_t length) {
@@ -44,7 +43,7 @@ static void draw_letter(render_figure *figure, vec2 start, char character, rende
     for (int i = 0; i < count; i++) {
         const font_vertex first = bars[i][0], opposite = bars[i][2];
         figure_add(figure, place(start, first.x + 0.5, first.y + 0.5),
-                   place(start, opposite.x - 0.5, opposite.y - 0.5), 0.55 * CELL, color);
+                   place(start, opposite.x - 0.5, opposite.y - 0.5), 0.56 * CELL, color);
     }
 }
 

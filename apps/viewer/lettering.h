@@ -5,7 +5,7 @@
 
 #include "render/figure.h"
 
-#define LETTERING_LINE_HEIGHT 22.0
+#define LETTERING_LINE_HEIGHT 24.0
 
 double lettering_width(const char *text, size_t length);
 

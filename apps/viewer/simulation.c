@@ -56,7 +56,15 @@ static weft_settings settings_of(const weft_world *world) {
     return settings;
 }
 
+static void apply_new_hand(viewer_simulation *sim) {
+    if (sim->hand_is_new &&
+        hand_apply(&sim->hand, sim->scene, sim->world, &sim->failure) != WEFT_OK)
+        set_state(sim, RUN_FAILED);
+    sim->hand_is_new = false;
+}
+
 static void publish(viewer_simulation *sim) {
+    apply_new_hand(sim);
     viewer_report *latest = &sim->latest;
     if (snapshot_capture(&latest->shot, sim->world, sim->revision, &sim->failure) != WEFT_OK)
         set_state(sim, RUN_FAILED);
@@ -105,10 +113,8 @@ static bool frame_is_due(const viewer_simulation *sim) {
 }
 
 static void update_world(viewer_simulation *sim) {
-    weft_status status = WEFT_OK;
-    if (sim->hand_is_new) status = hand_apply(&sim->hand, sim->scene, sim->world, &sim->failure);
-    sim->hand_is_new = false;
-    if (status == WEFT_OK && frame_is_due(sim)) status = take_frame(sim);
+    apply_new_hand(sim);
+    const weft_status status = frame_is_due(sim) ? take_frame(sim) : WEFT_OK;
     if (status != WEFT_OK && status != WEFT_CANCELLED) set_state(sim, RUN_FAILED);
     publish(sim);
 }
