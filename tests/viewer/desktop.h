@@ -1,0 +1,44 @@
+/* The real program on an X server of its own, worked through xdotool as a user would work it.
+ * There is no window manager, so the window is at the screen's top left. */
+#ifndef WEFT_TESTS_DESKTOP_H
+#define WEFT_TESTS_DESKTOP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct desktop_picture {
+    int width, height;
+    uint8_t *pixels; /* [height][width][3] */
+} desktop_picture;
+
+/* A cmocka setup and teardown, for tests that run in a scratch directory. */
+int desktop_start(void **state);
+int desktop_stop(void **state);
+
+/* Starts `weft view`. */
+void desktop_launch(const char *scene);
+
+/* Waits for it to end, and returns its exit status. */
+int desktop_wait_for_exit(void);
+
+/* Each waits until the program's messages or title contain the text. */
+void desktop_wait_for_message(const char *text);
+void desktop_wait_for_title(const char *text);
+
+/* Runs xdotool with these words. */
+void desktop_do(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Presses the key that saves a picture, and checks that the screen shows the same. The picture is
+ * valid until desktop_stop. */
+desktop_picture desktop_save_picture(void);
+
+/* Presses the key that saves the state, and returns the x of one particle. */
+double desktop_save_x(int32_t id);
+
+/* Naps until the condition holds, and fails the test if that takes too long. */
+#define desktop_wait_until(condition) \
+    while (!(condition)) desktop_nap(#condition)
+
+void desktop_nap(const char *awaited);
+
+#endif
