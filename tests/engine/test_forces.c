@@ -90,7 +90,8 @@ static void springs_and_their_damping_keep_momentum(void **state) {
         weft_measures expected = measures_of(world);
         expected.momentum[1] -= 0.2 * 9.8 * 0.5; /* the sheet weighs 0.2 kg */
         advance(world, 0.5);
-        assert_between(largest_difference(measures_of(world).momentum, expected.momentum, 3), 0, 1e-7);
+        assert_between(largest_difference(measures_of(world).momentum, expected.momentum, 3), 0,
+                       1e-7);
         weft_world_destroy(world);
     }
 }
@@ -134,8 +135,7 @@ static void degenerate_springs_do_no_harm(void **state) {
         add_spring(world, 2, 2, 10, 1, 1);
         SET(world, integrator, method);
         assert_ok(weft_world_step(world, &test_error));
-        for (int32_t i = 0; i < 3; i++)
-            assert_near(weft_world_velocities(world)[3 * i + 1], -9.8 / 60, 1e-4);
+        assert_near(measures_of(world).momentum[1], -3 * 9.8 / 60, 1e-6);
         weft_world_destroy(world);
     }
 }

@@ -9,7 +9,7 @@ static weft_world *stepped(const weft_world *start, weft_solver solver) {
     weft_world *world = clone_of(start);
     SET(world, solver, solver);
     assert_ok(weft_world_step(world, &test_error));
-    assert_int_equal(stats_of(world).steps, 1);
+    assert_int_equal(stats_of(world).steps, stats_of(start).steps + 1);
     return world;
 }
 
@@ -54,7 +54,7 @@ static void compare_linearised_step(weft_world *start, weft_solver solver, int64
     weft_world *exact = stepped(start, WEFT_SOLVER_CHOLMOD), *world = stepped(start, solver);
     assert_between(largest_difference(weft_world_velocities(world), weft_world_velocities(exact),
                                       3 * weft_world_particle_count(start)),
-                   0, 5e-4);
+                   0, 1e-5);
     *fallbacks = stats_of(world).solver_fallbacks;
     weft_world_destroy(exact);
     weft_world_destroy(world);
@@ -98,6 +98,30 @@ static void auto_falls_back_when_the_omitted_springs_matter(void **state) {
     compare_linearised_step(start, WEFT_SOLVER_AUTO, &fallbacks);
     assert_true(fallbacks > 0);
     weft_world_destroy(start);
+}
+
+/* The linearised step amplifies noise where this sheet is compressed. If the solver leaves any, the
+ * sheet crumples by frame 16, and its strain passes 0.5%. */
+static void a_fine_sheet_stays_smooth_under_the_linearised_step(void **state) {
+    (void)state;
+    weft_world *world = new_sheet(128, 128, 0);
+    SET(world, newton, 1);
+    for (int32_t frame = 1; frame <= 18; frame++) {
+        advance(world, frame * H);
+        assert_between(measures_of(world).mean_strain, 0, 0.0011);
+    }
+    weft_world_destroy(world);
+}
+
+static void settled_iterations_reuse_their_factor(void **state) {
+    (void)state;
+    weft_world *world = new_sheet(16, 16, 0);
+    SET(world, tolerance, 1e-8);
+    SET(world, newton, 200);
+    advance(world, 0.5);
+    assert_int_equal(stats_of(world).newton_limit_steps, 0);
+    assert_true(stats_of(world).factorizations < stats_of(world).newton_iterations / 2);
+    weft_world_destroy(world);
 }
 
 static void pinning_needs_no_analysis_and_pins_go_where_they_are_sent(void **state) {
@@ -161,6 +185,8 @@ int main(void) {
         cmocka_unit_test(the_solvers_agree_on_the_linearised_step),
         cmocka_unit_test(auto_falls_back_when_single_precision_is_too_coarse),
         cmocka_unit_test(auto_falls_back_when_the_omitted_springs_matter),
+        cmocka_unit_test(a_fine_sheet_stays_smooth_under_the_linearised_step),
+        cmocka_unit_test(settled_iterations_reuse_their_factor),
         cmocka_unit_test(pinning_needs_no_analysis_and_pins_go_where_they_are_sent),
         cmocka_unit_test(running_out_of_iterations_is_counted),
         cmocka_unit_test(a_failed_step_is_retried_in_halves),

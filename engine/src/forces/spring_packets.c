@@ -45,11 +45,12 @@ static bool add_packet(packer *p, int32_t far, const weft_spring_constants *cons
     if (!WEFT_RESERVE(out->packets, p->packet_capacity, p->packet_count + 1) ||
         !WEFT_RESERVE(out->constants, p->constants_capacity, p->constants_count + 1))
         return false;
-    uint64_t bits[sizeof *constants / sizeof(uint64_t)], hash = 0;
+    uint64_t bits[sizeof *constants / sizeof(uint64_t)], known_bits[WEFT_COUNT_OF(bits)], hash = 0;
     memcpy(bits, constants, sizeof bits);
     for (size_t i = 0; i < WEFT_COUNT_OF(bits); i++) hash += weft_mix(bits[i] + i);
     int32_t *known = &p->recent[hash % RECENT_CONSTANTS];
-    if (p->constants_count == 0 || memcmp(bits, &out->constants[*known], sizeof bits) != 0)
+    memcpy(known_bits, &out->constants[*known], sizeof bits);
+    if (p->constants_count == 0 || memcmp(bits, known_bits, sizeof bits) != 0)
         out->constants[ *known = p->constants_count++] = *constants;
     out->packets[p->packet_count++] = (weft_spring_packet){far, *known};
     return true;

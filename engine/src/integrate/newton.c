@@ -1,18 +1,30 @@
+/* The solver's Jacobian is a semidefinite approximation, so where cloth buckles, plain Newton
+ * converges only linearly. Successive updates are therefore made conjugate, as in Polak and
+ * Ribiere's method, and followed to the end of their descent: a force costs a hundredth of a
+ * factor. On a hanging sheet that takes a third of the iterations to reach 1e-6 m/s. */
 #include "integrate/newton.h"
 
 #include "core/error.h"
 
-#include <string.h>
+enum { MOST_TRIALS = 14 };
 
-enum { MOST_TRIALS = 12 };
+static const double FLAT_ENOUGH = 0.1; /* of a line search's first slope */
+static const double FARTHEST = 8;      /* times the direction */
 
-/* A line search ends once the slope is within this fraction of its first value. */
-static const double FLAT_ENOUGH = 0.5;
+/* After an update this small beside the first, the last factor is likely to serve again. */
+static const double SETTLED = 0.01;
+
+/* Later iterations mend the error of a solve. The linearised step has none, and where it compresses
+ * a fine cloth it amplifies noise a billion times within a dozen steps. */
+static const double LINEARISED_ERROR = 1e-4, ITERATED_ERROR = 0.1; /* of the tolerance */
 
 typedef struct iteration {
     const weft_newton *newton;
     const weft_implicit_equation *equation;
-    double *x, *v;
+    weft_state state;
+    int32_t count;
+    double first_size, size; /* the largest entry of the first update and of the latest */
+    double last_descent;     /* of the previous update */
 } iteration;
 
 bool weft_newton_create(weft_newton *newton, weft_arena *arena, const weft_system *system,
@@ -20,53 +32,98 @@ bool weft_newton_create(weft_newton *newton, weft_arena *arena, const weft_syste
     *newton = (weft_newton){
         .system = system,
         .stats = stats,
-        .imbalance = WEFT_NEW(arena, double, system->size),
         .update = WEFT_NEW(arena, double, system->size),
+        .imbalance = WEFT_NEW(arena, double, system->size),
+        .last_imbalance = WEFT_NEW(arena, double, system->size),
+        .direction = WEFT_NEW(arena, double, system->size),
         .start_v = WEFT_NEW(arena, double, system->size),
     };
     return !arena->failed;
 }
 
 static weft_point point_of(const iteration *it) {
-    return (weft_point){it->equation->time, it->x, it->v};
+    return (weft_point){it->equation->time, it->state.x, it->state.v};
 }
 
-/* v = from + fraction update, and x to match. */
-static void move(const iteration *it, const double *from, double fraction) {
-    weft_sum sums[] = {weft_sum_start(it->v, 1, from),
-                       weft_sum_of(it->x, it->equation->base_x, it->equation->gamma, it->v)};
-    weft_sum_add(&sums[0], fraction, it->newton->update);
+static double dot(const iteration *it, const double *a, const double *b) {
+    return weft_dot(it->newton->system->team, it->newton->system->size, a, b);
+}
+
+/* v = from + fraction along, and x to match. */
+static void move(const iteration *it, const double *from, double fraction, const double *along) {
+    const weft_state state = it->state;
+    weft_sum sums[] = {weft_sum_start(state.v, 1, from),
+                       weft_sum_of(state.x, it->equation->base_x, it->equation->gamma, state.v)};
+    weft_sum_add(&sums[0], fraction, along);
     weft_form_sums(it->newton->system->team, it->newton->system->size, sums, 2);
 }
 
-/* imbalance = gamma f - M (v - base_v) */
+/* imbalance = gamma f - M (v - base_v), which is minus the gradient of the step's potential if the
+ * forces have one. */
 static void weigh(const iteration *it) {
     const weft_system *system = it->newton->system;
     double *imbalance = it->newton->imbalance;
-    weft_sum sum = weft_sum_of(imbalance, it->equation->base_v, -1, it->v);
+    weft_sum sum = weft_sum_of(imbalance, it->equation->base_v, -1, it->state.v);
     weft_sum_add(&sum, it->equation->gamma, imbalance);
     system->accelerate(system->self, point_of(it), imbalance, &sum, 1);
     weft_multiply(system->team, system->size, imbalance, imbalance, system->mass);
 }
 
-/* How fast the step's potential falls along the update. Where forces have no potential, it is still
- * the part of the imbalance that the update was meant to remove. */
-static double descent(const weft_newton *newton) {
-    return weft_dot(newton->system->team, newton->system->size, newton->update, newton->imbalance);
+static weft_status find_update(iteration *it, weft_error *error) {
+    const weft_newton *newton = it->newton;
+    const weft_system *system = newton->system;
+    if (!isfinite(weft_max_abs(system->team, system->size, newton->imbalance)))
+        return WEFT_FAIL(error, WEFT_DIVERGED, "a force is not finite");
+    const bool linearised = newton->most_iterations == 1;
+    const weft_linear_problem problem = {
+        .at = point_of(it),
+        .a = it->equation->gamma,
+        .b = it->equation->gamma * it->equation->gamma,
+        .task = {.b = newton->imbalance,
+                 .x = newton->update,
+                 .absolute = newton->tolerance * (linearised ? LINEARISED_ERROR : ITERATED_ERROR),
+                 .relative = linearised ? 1e-13 : ITERATED_ERROR,
+                 .thorough = linearised,
+                 .near_last = it->size < SETTLED * it->first_size},
+    };
+    newton->stats->newton_iterations++;
+    WEFT_TRY(system->solve(system->self, &problem, error));
+    it->size = weft_max_abs(system->team, system->size, newton->update);
+    if (it->count == 0) it->first_size = it->size;
+    return isfinite(it->size) ? WEFT_OK
+                              : WEFT_FAIL(error, WEFT_DIVERGED, "an update is not finite");
 }
 
-/* Looks for the point along the update where the descent ends. Slopes, unlike differences of
- * energy, keep their digits near the solution. */
-static void search_line(const iteration *it) {
+/* Returns the descent along the new direction. */
+static double choose_direction(iteration *it) {
     const weft_newton *newton = it->newton;
-    memcpy(newton->start_v, it->v, newton->system->size * sizeof *it->v);
-    const double first_slope = descent(newton);
-    double low = 0, low_slope = first_slope, high = 1, high_slope = 0, fraction = 1;
+    const weft_system *system = newton->system;
+    const double descent = dot(it, newton->update, newton->imbalance);
+    double beta = 0, carried = 0;
+    if (it->count > 0) {
+        beta = (descent - dot(it, newton->update, newton->last_imbalance)) / it->last_descent;
+        carried = beta * dot(it, newton->direction, newton->imbalance);
+    }
+    if (!(beta > 0 && descent + carried > 0)) beta = carried = 0;
+    weft_sum sums[] = {weft_sum_start(newton->direction, 1, newton->update),
+                       weft_sum_start(newton->last_imbalance, 1, newton->imbalance),
+                       weft_sum_start(newton->start_v, 1, it->state.v)};
+    weft_sum_add(&sums[0], beta, newton->direction);
+    weft_form_sums(system->team, system->size, sums, 3);
+    it->last_descent = descent;
+    return descent + carried;
+}
+
+/* Looks for the point along the direction where the descent ends. Slopes need no potential, and
+ * unlike differences of energy they keep their digits near the solution. */
+static void search_line(const iteration *it, double first_slope) {
+    const weft_newton *newton = it->newton;
+    double low = 0, low_slope = first_slope, high = INFINITY, high_slope = 0, fraction = 1;
     for (int32_t trial = 0; trial < MOST_TRIALS; trial++) {
-        move(it, newton->start_v, fraction);
+        move(it, newton->start_v, fraction, newton->direction);
         weigh(it);
-        const double slope = descent(newton);
-        if (fabs(slope) <= FLAT_ENOUGH * first_slope || (slope > 0 && trial == 0)) return;
+        const double slope = dot(it, newton->direction, newton->imbalance);
+        if (fabs(slope) <= FLAT_ENOUGH * first_slope || (slope > 0 && fraction >= FARTHEST)) return;
         if (slope > 0) {
             low = fraction;
             low_slope = slope;
@@ -75,47 +132,23 @@ static void search_line(const iteration *it) {
             high_slope = slope;
         }
         /* A secant falls short where the slope steepens, so it must cover a quarter at least. */
-        const double secant = low_slope / (low_slope - high_slope);
-        fraction = low + (high - low) * fmin(fmax(secant, 0.25), 0.75);
+        const double secant = fmin(fmax(low_slope / (low_slope - high_slope), 0.25), 0.75);
+        fraction = isfinite(high) ? low + (high - low) * secant : 2 * low;
     }
 }
 
-static weft_status find_update(const iteration *it, double *largest, weft_error *error) {
-    const weft_newton *newton = it->newton;
-    const weft_system *system = newton->system;
-    if (!isfinite(weft_max_abs(system->team, system->size, newton->imbalance)))
-        return WEFT_FAIL(error, WEFT_DIVERGED, "a force is not finite");
-    /* Later iterations mend the errors of a solve, but the linearised step has none. */
-    const bool only = newton->most_iterations == 1;
-    const double gamma = it->equation->gamma;
-    const weft_linear_problem problem = {
-        .at = point_of(it),
-        .a = gamma,
-        .b = gamma * gamma,
-        .accuracy = {newton->tolerance * (only ? 1e-2 : 1e-1), only ? 1e-13 : 1e-2},
-        .right_side = newton->imbalance,
-        .solution = newton->update,
-    };
-    newton->stats->newton_iterations++;
-    WEFT_TRY(system->solve(system->self, &problem, error));
-    *largest = weft_max_abs(system->team, system->size, newton->update);
-    if (!isfinite(*largest)) return WEFT_FAIL(error, WEFT_DIVERGED, "an update is not finite");
-    return WEFT_OK;
-}
-
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
-                              const double *guess, double *x, double *v, weft_error *error) {
-    const iteration it = {newton, equation, x, v};
-    move(&it, guess, 0);
+                              const double *guess, weft_state solution, weft_error *error) {
+    iteration it = {.newton = newton, .equation = equation, .state = solution};
+    move(&it, guess, 0, NULL);
     weigh(&it);
-    for (int32_t count = 0; count < newton->most_iterations; count++) {
-        double largest = 0;
-        WEFT_TRY(find_update(&it, &largest, error));
-        if (largest < newton->tolerance || newton->most_iterations == 1) {
-            move(&it, v, 1);
+    for (; it.count < newton->most_iterations; it.count++) {
+        WEFT_TRY(find_update(&it, error));
+        if (it.size < newton->tolerance || newton->most_iterations == 1) {
+            move(&it, solution.v, 1, newton->update);
             return WEFT_OK;
         }
-        search_line(&it);
+        search_line(&it, choose_direction(&it));
     }
     newton->stats->newton_limit_steps++;
     return WEFT_OK;

@@ -16,7 +16,8 @@ typedef struct weft_newton {
     weft_stats *stats;
     double tolerance;        /* on the largest entry of a full update of v */
     int32_t most_iterations; /* 1 takes the linearised step whole */
-    double *imbalance, *update, *start_v;
+    double *update;          /* the linearised step starts its solve from its last one */
+    double *imbalance, *last_imbalance, *direction, *start_v;
 } weft_newton;
 
 /* False without memory. */
@@ -26,6 +27,6 @@ bool weft_newton_create(weft_newton *newton, weft_arena *arena, const weft_syste
 /* Solves for v from `guess`, and gives x = base_x + gamma v. To run out of iterations is counted,
  * and is no failure. */
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
-                              const double *guess, double *x, double *v, weft_error *error);
+                              const double *guess, weft_state solution, weft_error *error);
 
 #endif

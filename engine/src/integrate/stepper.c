@@ -36,7 +36,7 @@ static weft_status take_step(weft_stepper *stepper, double h, double end_time, w
         system->begin_step(system->self, start, h, stepper->method->info.implicit);
     WEFT_TRY(stepper->method->step(stepper, h, error));
     const weft_state reached = stepper->next;
-    if (system->accept_step) system->accept_step(system->self, start, h, reached.x, reached.v);
+    if (system->accept_step) system->accept_step(system->self, start, h, reached);
     stepper->next = stepper->now;
     stepper->now = reached;
     stepper->time = end_time;

@@ -5,10 +5,6 @@
 #include "integrate/method.h"
 #include "integrate/newton.h"
 
-typedef struct weft_state {
-    double *x, *v;
-} weft_state;
-
 struct weft_stepper {
     const weft_system *system;
     const weft_method *method;

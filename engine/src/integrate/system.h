@@ -6,18 +6,20 @@
 #include "core/vectors.h"
 #include "linear/cg.h"
 
+typedef struct weft_state {
+    double *x, *v;
+} weft_state;
+
 typedef struct weft_point {
     double time;
     const double *x, *v;
 } weft_point;
 
-/* One linear system of Newton's method: (M - a df/dv - b df/dx) solution = right_side. */
+/* One linear system of Newton's method: its matrix is M - a df/dv - b df/dx. */
 typedef struct weft_linear_problem {
     weft_point at;
     double a, b;
-    weft_accuracy accuracy;
-    const double *right_side;
-    double *solution;
+    weft_linear_task task;
 } weft_linear_problem;
 
 typedef struct weft_system {
@@ -38,7 +40,7 @@ typedef struct weft_system {
     void (*begin_step)(void *self, weft_point start, double h, bool implicit);
 
     /* The step from `start` stands. Returns true if it changed x or v, as a bounce does. */
-    bool (*accept_step)(void *self, weft_point start, double h, double *x, double *v);
+    bool (*accept_step)(void *self, weft_point start, double h, weft_state end);
 
     /* Asked every few steps and after the last; a failure ends the advance. */
     weft_status (*watch)(void *self, weft_point now, weft_error *error);

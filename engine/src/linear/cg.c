@@ -17,22 +17,29 @@ bool weft_cg_create(weft_cg *cg, weft_arena *arena, const weft_matrix *matrix, w
     return !arena->failed;
 }
 
+static const double *first_residual(const weft_cg *cg, const weft_linear_task *task) {
+    const int32_t size = weft_matrix_vector_size(cg->matrix);
+    if (!task->thorough) {
+        memset(task->x, 0, size * sizeof *task->x);
+        return task->b;
+    }
+    weft_matrix_multiply(cg->matrix, cg->team, task->x, cg->product);
+    weft_add_scaled(cg->team, size, cg->residual, task->b, -1, cg->product);
+    return cg->residual;
+}
+
 /* The error is A^-1 r, but to apply even P^-1 once more just to learn that the work is done would
  * add half to its cost. So the error is taken as |r| times the largest gain |step| / |r| that any
  * iteration has shown. */
-weft_status weft_cg_solve(weft_cg *cg, weft_preconditioner *preconditioner, weft_accuracy accuracy,
-                          int32_t most_iterations, const double *b, double *x) {
+weft_status weft_cg_solve(weft_cg *cg, weft_preconditioner *preconditioner,
+                          const weft_linear_task *task, int32_t most_iterations) {
     weft_team *team = cg->team;
     const int32_t size = weft_matrix_vector_size(cg->matrix);
-    double *p = cg->direction, *q = cg->product;
-    const double *r = b;
-    double residual_norm = sqrt(weft_dot(team, size, b, b)), last_rz = 0, gain = 0;
-    cg->iterations = 0;
-    if (residual_norm == 0) {
-        memset(x, 0, size * sizeof *x);
-        return WEFT_OK;
-    }
-    while (cg->iterations < most_iterations) {
+    double *x = task->x, *p = cg->direction, *q = cg->product;
+    const double *r = first_residual(cg, task);
+    double residual_norm = sqrt(weft_dot(team, size, r, r)), last_rz = 0, gain = 0;
+    for (cg->iterations = 0; residual_norm != 0;) {
+        if (cg->iterations == most_iterations) return WEFT_DIVERGED;
         const bool first = cg->iterations++ == 0;
         double *z = first ? p : cg->preconditioned;
         WEFT_TRY(preconditioner->apply(preconditioner, r, z));
@@ -41,7 +48,7 @@ weft_status weft_cg_solve(weft_cg *cg, weft_preconditioner *preconditioner, weft
         weft_matrix_multiply(cg->matrix, team, p, q);
         const double alpha = rz / weft_dot(team, size, p, q);
         if (!(alpha > 0 && isfinite(alpha))) return WEFT_DIVERGED;
-        const weft_sum moves[] = {first ? weft_sum_start(x, alpha, p) : weft_sum_of(x, x, alpha, p),
+        const weft_sum moves[] = {weft_sum_of(x, x, alpha, p),
                                   weft_sum_of(cg->residual, r, -alpha, q)};
         weft_form_sums(team, size, moves, 2);
         r = cg->residual;
@@ -50,8 +57,8 @@ weft_status weft_cg_solve(weft_cg *cg, weft_preconditioner *preconditioner, weft
         gain = fmax(gain, alpha * weft_max_abs(team, size, p) / residual_norm);
         residual_norm = sqrt(weft_dot(team, size, r, r));
         const double error = gain * residual_norm;
-        if (error <= accuracy.absolute || error <= accuracy.relative * weft_max_abs(team, size, x))
-            return WEFT_OK;
+        if (first && task->thorough) continue;
+        if (error <= task->absolute || error <= task->relative * weft_max_abs(team, size, x)) break;
     }
-    return WEFT_DIVERGED;
+    return WEFT_OK;
 }

@@ -4,11 +4,16 @@
 
 #include "linear/preconditioner.h"
 
-/* A solve ends once its estimated error, in the entry where that is largest, is under `absolute` or
- * under `relative` times the solution's largest entry. */
-typedef struct weft_accuracy {
+/* A x = b. It is solved once its estimated error, in the entry where that is largest, is under
+ * `absolute` or under `relative` times the solution's largest entry. */
+typedef struct weft_linear_task {
+    const double *b;
+    double *x;
     double absolute, relative;
-} weft_accuracy;
+    bool thorough;  /* start from x, and iterate twice at least, which removes the rounding noise
+                     * that a single-precision factor leaves on a first solution */
+    bool near_last; /* A has changed little since the last task */
+} weft_linear_task;
 
 typedef struct weft_cg {
     const weft_matrix *matrix;
@@ -20,8 +25,8 @@ typedef struct weft_cg {
 /* False without memory. */
 bool weft_cg_create(weft_cg *cg, weft_arena *arena, const weft_matrix *matrix, weft_team *team);
 
-/* Solves A x = b from x = 0. WEFT_DIVERGED if it breaks down or needs too many iterations. */
-weft_status weft_cg_solve(weft_cg *cg, weft_preconditioner *preconditioner, weft_accuracy accuracy,
-                          int32_t most_iterations, const double *b, double *x);
+/* WEFT_DIVERGED if it breaks down or needs too many iterations. */
+weft_status weft_cg_solve(weft_cg *cg, weft_preconditioner *preconditioner,
+                          const weft_linear_task *task, int32_t most_iterations);
 
 #endif

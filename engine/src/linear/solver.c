@@ -4,8 +4,11 @@
 #include "core/error.h"
 #include "core/names.h"
 
+#include <string.h>
+
 enum {
     FACTOR_ITERATIONS = 40, /* about the cost of factoring the whole matrix instead */
+    REUSE_ITERATIONS = 3,   /* about the cost of factoring again */
     JACOBI_ITERATIONS = 50000,
     FIRST_WAIT = 32, /* solves */
     MOST_SETBACKS = 8,
@@ -25,6 +28,7 @@ bool weft_linear_solver_create(weft_linear_solver *solver, weft_arena *arena, we
 void weft_linear_solver_release(weft_linear_solver *solver) {
     if (solver->preconditioner) solver->preconditioner->destroy(solver->preconditioner);
     solver->preconditioner = NULL;
+    solver->factored = false;
 }
 
 static bool uses_cholmod(const weft_linear_solver *solver) {
@@ -58,18 +62,19 @@ static weft_status factor(const weft_linear_solver *solver) {
     return status;
 }
 
-static weft_status iterate(weft_linear_solver *solver, weft_accuracy accuracy, const double *b,
-                           double *x) {
+static weft_status iterate(weft_linear_solver *solver, weft_linear_task task,
+                           int32_t most_iterations) {
     const double start = weft_seconds();
     weft_status status = WEFT_OK;
     if (uses_cholmod(solver)) {
-        status = solver->preconditioner->apply(solver->preconditioner, b, x);
+        status = solver->preconditioner->apply(solver->preconditioner, task.b, task.x);
     } else {
         const bool jacobi = solver->kind == WEFT_SOLVER_CG;
         const double margin = jacobi ? JACOBI_MARGIN : 1;
-        accuracy = (weft_accuracy){margin * accuracy.absolute, margin * accuracy.relative};
-        status = weft_cg_solve(&solver->cg, solver->preconditioner, accuracy,
-                               jacobi ? JACOBI_ITERATIONS : FACTOR_ITERATIONS, b, x);
+        task.absolute *= margin;
+        task.relative *= margin;
+        status = weft_cg_solve(&solver->cg, solver->preconditioner, &task,
+                               jacobi ? JACOBI_ITERATIONS : most_iterations);
         solver->stats->linear_iterations += solver->cg.iterations;
     }
     solver->stats->solve_seconds += weft_seconds() - start;
@@ -101,23 +106,28 @@ static void forgive(weft_linear_solver *solver) {
     weft_linear_solver_release(solver);
 }
 
-weft_status weft_linear_solve(weft_linear_solver *solver, weft_accuracy accuracy, const double *b,
-                              double *x, weft_error *error) {
+weft_status weft_linear_solve(weft_linear_solver *solver, const weft_linear_task *task,
+                              weft_error *error) {
+    const int32_t size = weft_matrix_vector_size(solver->cg.matrix);
     weft_status status = WEFT_OK;
-    bool factored = false;
     forgive(solver);
+    if (task->near_last && solver->factored && solver->kind == WEFT_SOLVER_AUTO &&
+        !uses_cholmod(solver) && iterate(solver, *task, REUSE_ITERATIONS) == WEFT_OK)
+        return WEFT_OK;
     do {
         status = analyze(solver);
         if (status == WEFT_OK) status = factor(solver);
-        factored = status == WEFT_OK;
-        if (factored) status = iterate(solver, accuracy, b, x);
-    } while (status == WEFT_DIVERGED && fall_back(solver, !factored));
+        solver->factored = status == WEFT_OK;
+        if (solver->factored) status = iterate(solver, *task, FACTOR_ITERATIONS);
+        /* What a failed solve leaves is no guess for the next. */
+        if (status != WEFT_OK) memset(task->x, 0, size * sizeof *task->x);
+    } while (status == WEFT_DIVERGED && fall_back(solver, !solver->factored));
 
     if (status == WEFT_NO_MEMORY) return WEFT_OUT_OF_MEMORY(error);
     if (status == WEFT_OK) return status;
     return WEFT_FAIL(error, status, "%s",
-                     factored ? "conjugate gradients did not converge"
-                              : "the matrix is not positive definite");
+                     solver->factored ? "conjugate gradients did not converge"
+                                      : "the matrix is not positive definite");
 }
 
 static const char *solver_name(int32_t index) {

@@ -20,6 +20,7 @@ typedef struct weft_linear_solver {
     weft_stats *stats;
     weft_cg cg;
     weft_preconditioner *preconditioner; /* made when it is first needed */
+    bool factored;
 } weft_linear_solver;
 
 /* Holds on to all of its arguments; `places` guides the ordering and may be NULL. False without
@@ -32,7 +33,7 @@ bool weft_linear_solver_create(weft_linear_solver *solver, weft_arena *arena, we
 void weft_linear_solver_release(weft_linear_solver *solver);
 
 /* Solves A x = b with the matrix's present values. */
-weft_status weft_linear_solve(weft_linear_solver *solver, weft_accuracy accuracy, const double *b,
-                              double *x, weft_error *error);
+weft_status weft_linear_solve(weft_linear_solver *solver, const weft_linear_task *task,
+                              weft_error *error);
 
 #endif

@@ -30,8 +30,7 @@ static weft_status solve(void *self, const weft_linear_problem *problem, weft_er
     weft_mechanics_assemble(&simulation->mechanics, &at, 1,
                             &(weft_assembly){&simulation->matrix, problem->a, problem->b});
     simulation->world->stats.assembly_seconds += weft_seconds() - start;
-    return weft_linear_solve(&simulation->solver, problem->accuracy, problem->right_side,
-                             problem->solution, error);
+    return weft_linear_solve(&simulation->solver, &problem->task, error);
 }
 
 static void begin_step(void *self, weft_point start, double h, bool implicit) {
@@ -40,9 +39,9 @@ static void begin_step(void *self, weft_point start, double h, bool implicit) {
     simulation->start_x = implicit ? start.x : NULL;
 }
 
-static bool accept_step(void *self, weft_point start, double h, double *x, double *v) {
+static bool accept_step(void *self, weft_point start, double h, weft_state end) {
     const weft_mechanics *mechanics = &((const weft_simulation *)self)->mechanics;
-    const weft_evaluation at = {start.time + h, x, v, start.x};
+    const weft_evaluation at = {start.time + h, end.x, end.v, start.x};
     for (int32_t i = 0; i < mechanics->acting_count; i++) {
         const weft_term *term = &mechanics->acting[i];
         if (term->type->accept) term->type->accept(term, &at);
