@@ -64,7 +64,8 @@ function(weft_add_kernels target path)
     ${PROJECT_SOURCE_DIR}/engine/src/core/vector_kernels.c
     ${PROJECT_SOURCE_DIR}/engine/src/forces/spring_kernels.c
     ${PROJECT_SOURCE_DIR}/engine/src/linear/front_double_kernels.c
-    ${PROJECT_SOURCE_DIR}/engine/src/linear/front_single_kernels.c)
+    ${PROJECT_SOURCE_DIR}/engine/src/linear/front_single_kernels.c
+    ${PROJECT_SOURCE_DIR}/engine/src/linear/matrix_kernels.c)
   weft_compile_options(${target})
   target_compile_definitions(${target} PRIVATE WEFT_KERNEL_PATH=${path})
   target_compile_options(${target} PRIVATE -fno-math-errno -ffp-contract=fast ${ARGN})

@@ -45,7 +45,8 @@ static void every_force_passes_in_two_and_three_dimensions(void **state) {
         SET(deep, vector_path, path);
         for (uint64_t seed = 0; seed < 10; seed++) {
             const findings in_2d = check(flat, seed), in_3d = check(deep, seed);
-            assert_string_equal(in_2d.passed, "gravity viscosity springs walls probe pull assembled ");
+            assert_string_equal(in_2d.passed,
+                                "gravity viscosity springs walls probe pull assembled ");
             assert_string_equal(in_3d.passed, "gravity viscosity springs probe pull assembled ");
         }
     }

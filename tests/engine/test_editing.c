@@ -114,7 +114,8 @@ static void a_cancelled_advance_leaves_no_trace(void **state) {
     weft_world_on_cancel(world, NULL, NULL);
     advance(world, 0.5);
     advance(twin, 0.5);
-    assert_memory_equal(weft_world_positions(world), weft_world_positions(twin), sizeof(double[64][3]));
+    assert_memory_equal(weft_world_positions(world), weft_world_positions(twin),
+                        sizeof(double[64][3]));
     weft_world_destroy(world);
     weft_world_destroy(twin);
 }

@@ -23,8 +23,11 @@ static void each_method_shows_its_order(void **state) {
     const struct {
         const char *name;
         int32_t order;
-    } cases[] = {{"forward-euler", 1}, {"symplectic-euler", 1}, {"midpoint", 2},
-                 {"rk4", 4},           {"backward-euler", 1}};
+    } cases[] = {{"forward-euler", 1},
+                 {"symplectic-euler", 1},
+                 {"midpoint", 2},
+                 {"rk4", 4},
+                 {"backward-euler", 1}};
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         weft_integrator integrator = WEFT_RK4;
         assert_ok(weft_find_integrator(cases[i].name, &integrator, &test_error));
@@ -100,7 +103,8 @@ static void frames_are_cut_into_equal_steps(void **state) {
     assert_near(stats_of(world).last_step, 1.0 / 180, 1e-17);
 
     SET(world, dt, 1.0 / 18000);
-    for (int32_t frame = 2; frame < 60; frame++) advance(world, weft_world_frame_time(world, frame));
+    for (int32_t frame = 2; frame < 60; frame++)
+        advance(world, weft_world_frame_time(world, frame));
     assert_int_equal(stats_of(world).steps, 3 + 58 * 300);
 
     SET(world, dt, 0.1);

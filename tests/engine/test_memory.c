@@ -36,13 +36,13 @@ static void ignore(void *user, const weft_check_result *result) {
 }
 
 /* Tries again after a refusal, which must have changed nothing. */
-#define SURVIVE(call)                                         \
-    do {                                                      \
-        const weft_status first_try = (call);                 \
-        if (first_try != WEFT_OK) {                           \
+#define SURVIVE(call)                                          \
+    do {                                                       \
+        const weft_status first_try = (call);                  \
+        if (first_try != WEFT_OK) {                            \
             assert_fails(first_try, WEFT_NO_MEMORY, "memory"); \
-            assert_ok(call);                                  \
-        }                                                     \
+            assert_ok(call);                                   \
+        }                                                      \
     } while (0)
 
 static double live_a_life(void) {

@@ -22,7 +22,8 @@ static void compare_with_plain_forces(const weft_world *start) {
         advance(world, h);
         for (int32_t i = 0; i < 3 * COUNT; i++) {
             const double mass = mass_of(start, i / 3);
-            if (mass > 0) assert_near(mass * (weft_world_velocities(world)[i] - v[i]) / h, f[i], 1e-12);
+            if (mass > 0)
+                assert_near(mass * (weft_world_velocities(world)[i] - v[i]) / h, f[i], 1e-12);
         }
         weft_world_destroy(world);
     }

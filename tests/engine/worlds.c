@@ -9,7 +9,8 @@ double noise(uint64_t *seed) {
 
 weft_world *new_world(int32_t dimensions, double gravity, double viscosity) {
     weft_world *world = NULL;
-    const weft_fields fields = {.size = sizeof fields, .gravity = {0, -gravity, 0}, .viscosity = viscosity};
+    const weft_fields fields = {
+        .size = sizeof fields, .gravity = {0, -gravity, 0}, .viscosity = viscosity};
     assert_ok(weft_world_create(dimensions, &world, &test_error));
     assert_ok(weft_world_set_fields(world, &fields, &test_error));
     return world;

@@ -7,12 +7,12 @@
 #include <math.h>
 
 /* Changes one setting: SET(world, dt, 0.1). */
-#define SET(world, field, value)                                           \
-    do {                                                                   \
-        weft_settings changed = WEFT_SETTINGS_INIT;                        \
-        weft_world_get_settings(world, &changed);                          \
-        changed.field = (value);                                           \
-        assert_ok(weft_world_set_settings(world, &changed, &test_error));  \
+#define SET(world, field, value)                                          \
+    do {                                                                  \
+        weft_settings changed = WEFT_SETTINGS_INIT;                       \
+        weft_world_get_settings(world, &changed);                         \
+        changed.field = (value);                                          \
+        assert_ok(weft_world_set_settings(world, &changed, &test_error)); \
     } while (0)
 
 /* Uniform from -1 to 1. */

@@ -28,6 +28,11 @@ typedef struct lanes3 {
     lanes x, y, z;
 } lanes3;
 
+/* Asks for the memory `distance` bytes on, which need not exist. */
+static inline void prefetch(const void *from, ptrdiff_t distance) {
+    __builtin_prefetch((const char *)from + distance);
+}
+
 static inline lanes lanes_load(const double *from) {
     return *(const unaligned_lanes *)from;
 }

@@ -67,7 +67,7 @@ WEFT_SPECIALIZE void add_child(tile t, const strips *rows, int32_t count, const 
 /* t -= (the first `depth` columns of these rows) (the same of the rows at `across`)^T */
 WEFT_SPECIALIZE void subtract_products(tile t, const strips *rows, int32_t count,
                                        const real *across, ptrdiff_t depth) {
-#pragma GCC unroll 2
+
     for (ptrdiff_t at = 0; at < depth * ROWS; at += ROWS) {
         column down[WEFT_GROUP_STRIPS];
         WEFT_UNROLL
@@ -181,6 +181,13 @@ WEFT_SPECIALIZE void place_blocks(const strips *rows, int32_t group, int32_t siz
     const weft_front *front = rows->front;
     for (int32_t e = front->entry_start[group]; e < front->entry_start[group + 1]; e++) {
         const weft_front_entry entry = plan->entries[e];
+        const int32_t coming = plan->entries[e + WEFT_ENTRIES_AHEAD].slot;
+        const double *needed =
+            rows->job->blocks +
+            (ptrdiff_t)size * size *
+                (coming < plan->upper_count ? coming : coming - plan->upper_count);
+        prefetch(needed, 0);
+        prefetch(needed, 64);
         const bool mirrored = entry.slot >= plan->upper_count;
         const ptrdiff_t slot = mirrored ? entry.slot - plan->upper_count : entry.slot;
         const ptrdiff_t down = mirrored ? 1 : size, right = mirrored ? size : 1;

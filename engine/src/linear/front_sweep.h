@@ -5,6 +5,9 @@
 
 #include "linear/front_strip.h"
 
+/* Each sweep reads the panels in one direction from end to end, and is bound by memory. */
+enum { READ_AHEAD = 4096 }; /* bytes */
+
 static inline real *vector_of(const weft_front_job *job, const weft_front *front) {
     return (real *)job->vectors + front->vector;
 }
@@ -34,9 +37,15 @@ static inline column strip_times_vector(const real *strip, const real *y, int32_
     int32_t k = 0;
     for (; k + 4 <= depth; k += 4) {
         WEFT_UNROLL
-        for (int32_t i = 0; i < 4; i++) sums[i] += column_load(strip + (k + i) * ROWS) * y[k + i];
+        for (int32_t i = 0; i < 4; i++) {
+            if (i * sizeof(column) % 64 == 0) prefetch(strip + (k + i) * ROWS, READ_AHEAD);
+            sums[i] += column_load(strip + (k + i) * ROWS) * y[k + i];
+        }
     }
-    for (; k < depth; k++) sums[0] += column_load(strip + k * ROWS) * y[k];
+    for (; k < depth; k++) {
+        prefetch(strip + k * ROWS, READ_AHEAD);
+        sums[0] += column_load(strip + k * ROWS) * y[k];
+    }
     return (sums[0] + sums[1]) + (sums[2] + sums[3]);
 }
 
@@ -58,23 +67,19 @@ static void sweep_forward(const weft_front_job *job, const weft_front *front) {
         for (int32_t k = 0; k < ROWS; k++) {
             if (top + k >= front->pivots) break;
             const real *entries = strip + (top + k) * ROWS;
+            prefetch(entries, READ_AHEAD);
             const real value = own[k] = rest[k] * entries[k];
             rest -= column_load(entries) * value;
         }
     }
 }
 
-/* sums[k] += column k of each of `count` strips, `step` apart, times its rows of x. */
-WEFT_SPECIALIZE void add_column_products(column *sums, const real *strip, ptrdiff_t step,
-                                         int32_t count, const real *x, int32_t depth) {
-    column factors[WEFT_GROUP_STRIPS];
-    for (int32_t s = 0; s < count; s++) factors[s] = column_load(x + s * ROWS);
-    for (ptrdiff_t k = 0; k < depth; k++) {
-        column sum = sums[k];
-        WEFT_UNROLL
-        for (int32_t s = 0; s < count; s++)
-            sum += column_load(strip + s * step + k * ROWS) * factors[s];
-        sums[k] = sum;
+/* sums[k] += column k of the strip times its rows of x. */
+static inline void add_column_products(column *sums, const real *strip, column x, int32_t depth) {
+#pragma GCC unroll 2
+    for (ptrdiff_t k = depth - 1; k >= 0; k--) {
+        prefetch(strip + k * ROWS, -READ_AHEAD);
+        sums[k] += column_load(strip + k * ROWS) * x;
     }
 }
 
@@ -82,6 +87,7 @@ WEFT_SPECIALIZE void add_column_products(column *sums, const real *strip, ptrdif
 static inline void solve_triangle_backward(const real *triangle, const column *sums, real *x,
                                            int32_t count) {
     for (int32_t k = count - 1; k >= 0; k--) {
+        prefetch(triangle + k * ROWS, -READ_AHEAD);
         real value = x[k];
         WEFT_UNROLL
         for (int32_t i = 0; i < ROWS; i += 2) value -= sums[k][i] + sums[k][i + 1];
@@ -110,19 +116,13 @@ static void sweep_backward(const weft_front_job *job, const weft_front *front) {
             boundary[i * size + c] = solution[front->node->boundary[i] * size + c];
 
     column *sums = memset(job->partial_sums, 0, pivots * sizeof(column));
-    int32_t s = front->pivot_strips;
-    for (; s + WEFT_GROUP_STRIPS <= front->strips; s += WEFT_GROUP_STRIPS)
-        add_column_products(sums, panel + weft_strip_offset(front, s, ROWS), pivots * ROWS,
-                            WEFT_GROUP_STRIPS, x + s * ROWS, pivots);
-    for (; s < front->strips; s++)
-        add_column_products(sums, panel + weft_strip_offset(front, s, ROWS), 0, 1, x + s * ROWS,
-                            pivots);
-    for (s = front->pivot_strips - 1; s >= 0; s--) {
+    for (int32_t s = front->strips - 1; s >= 0; s--) {
         const real *strip = panel + weft_strip_offset(front, s, ROWS);
         const int32_t top = s * ROWS;
-        solve_triangle_backward(strip + top * ROWS, sums + top, x + top,
-                                smaller(ROWS, pivots - top));
-        add_column_products(sums, strip, 0, 1, x + top, top);
+        if (s < front->pivot_strips)
+            solve_triangle_backward(strip + top * ROWS, sums + top, x + top,
+                                    smaller(ROWS, pivots - top));
+        add_column_products(sums, strip, column_load(x + top), smaller(top, pivots));
     }
     scatter_solution(job, front, x);
 }

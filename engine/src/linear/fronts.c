@@ -129,7 +129,8 @@ bool weft_plan_fronts(weft_front_plan *plan, weft_arena *arena, const weft_patte
     const weft_graph *graph = &pattern->graph;
     plan->upper_count = pattern->upper_count;
     plan->fronts = WEFT_NEW(arena, weft_front, elimination->node_count);
-    plan->entries = WEFT_NEW(arena, weft_front_entry, graph->start[graph->count] / 2);
+    plan->entries =
+        WEFT_NEW(arena, weft_front_entry, graph->start[graph->count] / 2 + WEFT_ENTRIES_AHEAD);
     if (arena->failed) return false;
     for (int32_t s = 0; s < elimination->node_count; s++)
         shape_front(plan, &plan->fronts[s], &elimination->nodes[s]);

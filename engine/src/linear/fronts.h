@@ -31,6 +31,9 @@ typedef struct weft_link {
     uint32_t mask;
 } weft_link;
 
+/* The matrix is read out of order, so its blocks are fetched this many entries early. */
+enum { WEFT_ENTRIES_AHEAD = 24 };
+
 /* A block of the matrix below the diagonal, and its place in a group. */
 typedef struct weft_front_entry {
     int32_t slot, row, column;

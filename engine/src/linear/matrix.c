@@ -11,7 +11,7 @@ bool weft_matrix_create(weft_matrix *matrix, weft_arena *arena, const weft_patte
         .stride = stride,
         .symmetric = symmetric,
         .slot_count = slot_count,
-        .blocks = WEFT_NEW(arena, double, (size_t)slot_count *block_size *block_size),
+        .blocks = WEFT_NEW(arena, double, (size_t)slot_count *block_size *block_size + 3),
     };
     return !arena->failed;
 }
@@ -38,56 +38,20 @@ void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row) {
 }
 
 typedef struct product {
+    const weft_matrix_kernels *kernels;
     const weft_matrix *matrix;
     const double *x;
     double *y;
 } product;
 
-WEFT_SPECIALIZE void add_block_product(double *sum, const double *block, bool transposed,
-                                       const double *x, ptrdiff_t stride, int32_t size) {
-    WEFT_UNROLL
-    for (int32_t r = 0; r < size; r++) {
-        double term = block[transposed ? r : r * size] * x[0];
-        WEFT_UNROLL
-        for (int32_t c = 1; c < size; c++)
-            term += block[transposed ? c * size + r : r * size + c] * x[c * stride];
-        sum[r] += term;
-    }
-}
-
-WEFT_SPECIALIZE void multiply_rows(const product *job, weft_range rows, int32_t size) {
-    const weft_matrix *matrix = job->matrix;
-    const weft_pattern *pattern = matrix->pattern;
-    const ptrdiff_t stride = matrix->stride, area = size * size, stored = matrix->slot_count;
-    for (int32_t row = rows.first; row < rows.end; row++) {
-        double sum[3] = {0};
-        add_block_product(sum, weft_matrix_diagonal(matrix, row), false, job->x + row, stride,
-                          size);
-        for (int32_t e = pattern->graph.start[row]; e < pattern->graph.start[row + 1]; e++) {
-            const double *x = job->x + pattern->graph.neighbor[e];
-            const ptrdiff_t slot = pattern->slot[e];
-            if (slot < stored)
-                add_block_product(sum, matrix->blocks + slot * area, false, x, stride, size);
-            else
-                add_block_product(sum, matrix->blocks + (slot - stored) * area, true, x, stride,
-                                  size);
-        }
-        for (int32_t r = 0; r < size; r++) job->y[r * stride + row] = sum[r];
-    }
-}
-
 static void multiply_task(void *context, int32_t task, int32_t worker) {
     (void)worker;
     const product *job = context;
     const weft_range rows = weft_row_task(weft_matrix_rows(job->matrix), task);
-    switch (job->matrix->block_size) {
-    case 1: multiply_rows(job, rows, 1); break;
-    case 2: multiply_rows(job, rows, 2); break;
-    default: multiply_rows(job, rows, 3);
-    }
+    job->kernels->multiply(job->matrix, rows, job->x, job->y);
 }
 
 void weft_matrix_multiply(const weft_matrix *matrix, weft_team *team, const double *x, double *y) {
     weft_parallel_for(team, weft_row_task_count(weft_matrix_rows(matrix)), multiply_task,
-                      &(product){matrix, x, y});
+                      &(product){WEFT_KERNELS(weft_matrix, weft_team_path(team)), matrix, x, y});
 }

@@ -13,7 +13,7 @@ typedef struct weft_matrix {
     int32_t stride;
     bool symmetric;
     int32_t slot_count; /* slots from here on are not stored: the lower ones, if symmetric */
-    double *blocks;     /* [slot_count][block_size][block_size] */
+    double *blocks;     /* [slot_count][block_size][block_size], and three more to read past */
 } weft_matrix;
 
 /* False without memory. */
@@ -44,6 +44,12 @@ void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row);
 
 /* y = A x */
 void weft_matrix_multiply(const weft_matrix *matrix, weft_team *team, const double *x, double *y);
+
+typedef struct weft_matrix_kernels {
+    void (*multiply)(const weft_matrix *matrix, weft_range rows, const double *x, double *y);
+} weft_matrix_kernels;
+
+WEFT_DECLARE_KERNELS(weft_matrix_kernels, weft_matrix);
 
 /* Splits the rows into tasks of a size that is worth a thread. */
 enum { WEFT_ROWS_PER_TASK = 256 };
