@@ -59,11 +59,19 @@ static inline double lanes_sum(lanes value) {
     return sum;
 }
 
-/* The least argument of lanes_rsqrt: adding it to a squared length makes length 0 safe. */
-#define LANES_TINY 1e-36
+static inline lanes lanes_sqrt(lanes s) {
+#if defined(__AVX512F__)
+    return _mm512_sqrt_pd(s);
+#elif defined(__AVX2__)
+    return _mm256_sqrt_pd(s);
+#else
+    for (int32_t i = 0; i < LANES; i++) s[i] = sqrt(s[i]);
+    return s;
+#endif
+}
 
-/* 1 / sqrt(s) to double precision, for s up to 1e38. With an estimate y and e = 1 - s y^2, it is
- * y (1 - e)^(-1/2), and a few terms of that series beat the divider several times over. */
+/* 1 / sqrt(s) to double precision, for s up to 1e38, without the divider. With an estimate y and
+ * e = 1 - s y^2, it is y (1 - e)^(-1/2), and a few terms of that series are enough. */
 static inline lanes lanes_rsqrt(lanes s) {
 #if defined(__AVX512F__)
     const lanes y = _mm512_rsqrt14_pd(s);
@@ -74,9 +82,7 @@ static inline lanes lanes_rsqrt(lanes s) {
     const lanes e = 1 - s * y * y;
     return y + y * e * (1.0 / 2 + e * (3.0 / 8 + e * (5.0 / 16 + e * (35.0 / 128))));
 #else
-    lanes y = s;
-    for (int32_t i = 0; i < LANES; i++) y[i] = 1 / sqrt(s[i]);
-    return y;
+    return 1 / lanes_sqrt(s);
 #endif
 }
 
@@ -113,9 +119,9 @@ static inline lanes lanes3_dot(lanes3 a, lanes3 b) {
     return a.x * b.x + a.y * b.y + a.z * b.z;
 }
 
-/* 1 / |a|, which is finite when a is zero. */
-static inline lanes lanes3_inverse_length(lanes3 a) {
-    return lanes_rsqrt(LANES_TINY + a.x * a.x + a.y * a.y + a.z * a.z);
+/* |a|^2, but never quite zero, so that its inverse root is finite. */
+static inline lanes lanes3_square(lanes3 a) {
+    return 1e-36 + a.x * a.x + a.y * a.y + a.z * a.z;
 }
 
 #endif

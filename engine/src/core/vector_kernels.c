@@ -1,17 +1,24 @@
 #include "core/lanes.h"
 #include "core/vectors.h"
 
-WEFT_SPECIALIZE void sum_terms(const weft_sum *restrict sum, int32_t count, weft_range range) {
-    double *const out = sum->out;
+WEFT_SPECIALIZE void sum_terms(const weft_sum *sum, int32_t count, weft_range range) {
+    /* Copies that no store can alias, so that they stay in registers. */
+    double *const out = sum->out, weight[WEFT_MAX_TERMS] = {sum->weight[0]};
+    const double *term[WEFT_MAX_TERMS] = {sum->term[0]};
+    for (int32_t k = 1; k < count; k++) {
+        weight[k] = sum->weight[k];
+        term[k] = sum->term[k];
+    }
     for (ptrdiff_t i = range.first; i < range.end; i += LANES) {
-        lanes total = sum->weight[0] * lanes_load(sum->term[0] + i);
-        for (int32_t k = 1; k < count; k++) total += sum->weight[k] * lanes_load(sum->term[k] + i);
+        lanes total = weight[0] * lanes_load(term[0] + i);
+        for (int32_t k = 1; k < count; k++) total += weight[k] * lanes_load(term[k] + i);
         lanes_store(out + i, total);
     }
 }
 
 static void form_sum(const weft_sum *sum, weft_range range) {
     switch (sum->count) {
+    case 1: sum_terms(sum, 1, range); break;
     case 2: sum_terms(sum, 2, range); break;
     case 3: sum_terms(sum, 3, range); break;
     default: sum_terms(sum, sum->count, range);

@@ -7,6 +7,9 @@
 
 #include "core/lanes.h"
 
+/* With AVX2 the divider is as fast as the series for 1 / l, and the two can run side by side. */
+typedef enum root { BY_SERIES, BY_DIVIDER = WEFT_VECTOR_BYTES == 32 } root;
+
 /* LANES rows of a slice. */
 typedef struct near_ends {
     const weft_spring_packets *springs;
@@ -39,12 +42,14 @@ WEFT_SPECIALIZE lanes3 load_far_ends(const near_ends *near, const double *vector
     return lanes3_gather(vector, near->stride, near->springs->far_ends[far].lane + near->lane);
 }
 
-WEFT_SPECIALIZE spring_lanes measure(const near_ends *near, int32_t index, bool run, bool damped) {
+WEFT_SPECIALIZE spring_lanes measure(const near_ends *near, int32_t index, bool run, bool damped,
+                                     root how) {
     const weft_spring_packet packet = near->springs->packets[index];
     const weft_spring_constants *constants = &near->springs->constants[packet.constants];
     spring_lanes s = {0};
     s.d = lanes3_subtract(load_far_ends(near, near->positions, packet.far, run), near->x);
-    s.inverse_length = lanes3_inverse_length(s.d);
+    const lanes square = lanes3_square(s.d);
+    s.inverse_length = how == BY_SERIES ? lanes_rsqrt(square) : 1 / lanes_sqrt(square);
     s.stiffness = lanes_load(constants->stiffness + near->lane);
     lanes slack = lanes_load(constants->preload + near->lane);
     if (damped) {
@@ -56,20 +61,24 @@ WEFT_SPECIALIZE spring_lanes measure(const near_ends *near, int32_t index, bool 
     return s;
 }
 
+WEFT_SPECIALIZE lanes3 add_packet(lanes3 sum, spring_lanes s) {
+    return lanes3_add_scaled(sum, s.tension_per_length, s.d);
+}
+
 WEFT_SPECIALIZE void add_forces(const weft_spring_packets *springs, const weft_evaluation *at,
                                 weft_range rows, bool damped, double *f) {
     for (int32_t row = rows.first; row < rows.end; row += LANES) {
         const weft_spring_slice *slice = &springs->slices[row / WEFT_PACKET];
         const near_ends near = load_near_ends(springs, at, row);
         lanes3 sum = lanes3_load(f + row, near.stride);
-        for (int32_t i = slice->first; i < slice->first_gather; i++) {
-            const spring_lanes s = measure(&near, i, true, damped);
-            sum = lanes3_add_scaled(sum, s.tension_per_length, s.d);
+        int32_t i = slice->first;
+        for (; i + 3 <= slice->first_gather; i += 3) {
+            sum = add_packet(sum, measure(&near, i, true, damped, BY_DIVIDER));
+            sum = add_packet(sum, measure(&near, i + 1, true, damped, BY_SERIES));
+            sum = add_packet(sum, measure(&near, i + 2, true, damped, BY_DIVIDER));
         }
-        for (int32_t i = slice->first_gather; i < slice[1].first; i++) {
-            const spring_lanes s = measure(&near, i, false, damped);
-            sum = lanes3_add_scaled(sum, s.tension_per_length, s.d);
-        }
+        for (; i < slice[1].first; i++)
+            sum = add_packet(sum, measure(&near, i, i < slice->first_gather, damped, BY_DIVIDER));
         lanes3_store(f + row, near.stride, sum);
     }
 }
@@ -127,8 +136,8 @@ WEFT_SPECIALIZE void add_blocks(const weft_spring_packets *springs, const weft_e
         const near_ends near = load_near_ends(springs, at, row);
         lanes diagonal[9] = {{0}}, block[9];
         for (int32_t i = slice->first; i < slice[1].first; i++) {
-            find_block(block, measure(&near, i, i < slice->first_gather, damped), assembly->a,
-                       assembly->b, exact);
+            find_block(block, measure(&near, i, i < slice->first_gather, damped, BY_DIVIDER),
+                       assembly->a, assembly->b, exact);
             WEFT_UNROLL
             for (int32_t k = 0; k < 9; k++) diagonal[k] += block[k];
             scatter(matrix, springs->slots[i].lane + near.lane, LANES, -1, block);
