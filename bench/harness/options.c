@@ -19,6 +19,7 @@ const char OPTION_HELP[] =
     "  --repeats N       runs of each, interleaved; the median counts (default 3)\n"
     "  --vector PATH     plain, avx2 or avx512 (default: the widest that runs here)\n"
     "  --csv FILE        also writes the table as CSV\n"
+    "  --substeps N,N    `peers`: one number for each method, to skip its search; 0 searches\n"
     "  --stiffness K,K   `crossover`: structural stiffnesses in N/m (default 1e1 to 1e5)\n"
     "  --plot FILE.png   `crossover`: plots the costs with gnuplot\n";
 
@@ -30,6 +31,7 @@ static const struct option LONG_OPTIONS[] = {
     {"repeats", required_argument, NULL, 'r'},
     {"vector", required_argument, NULL, 'v'},
     {"csv", required_argument, NULL, 'c'},
+    {"substeps", required_argument, NULL, 'n'},
     {"stiffness", required_argument, NULL, 'k'},
     {"plot", required_argument, NULL, 'p'},
     {"help", no_argument, NULL, 'h'},
@@ -62,15 +64,20 @@ static int32_t parse_number(const char *option, const char *text, int32_t least,
     return (int32_t)number;
 }
 
-static number_list parse_numbers(const char *option, const char *text, int32_t least,
-                                 int32_t most) {
+static number_list parse_list(const char *option, const char *text, int32_t least, int32_t most) {
     const words split = split_at_commas(option, text);
     number_list list = {.count = split.count};
-    for (size_t i = 0; i < list.count; i++) {
+    for (size_t i = 0; i < list.count; i++)
         list.items[i] = parse_number(option, split.items[i], least, most);
-        if (i > 0 && list.items[i] <= list.items[i - 1])
+    return list;
+}
+
+static number_list parse_numbers(const char *option, const char *text, int32_t least,
+                                 int32_t most) {
+    const number_list list = parse_list(option, text, least, most);
+    for (size_t i = 1; i < list.count; i++)
+        if (list.items[i] <= list.items[i - 1])
             errx(EXIT_BAD_USAGE, "%s: give the values in ascending order", option);
-    }
     return list;
 }
 
@@ -112,6 +119,7 @@ static void set_option(bench_options *chosen, int key, const char *text) {
     case 's': chosen->sizes = parse_numbers("--sizes", text, 2, LARGEST_SIDE); break;
     case 't': chosen->threads = parse_numbers("--threads", text, 1, MOST_THREADS); break;
     case 'k': chosen->stiffnesses = parse_numbers("--stiffness", text, 1, STIFFEST); break;
+    case 'n': chosen->substeps = parse_list("--substeps", text, 0, MOST_FRAMES); break;
     case 'f': chosen->frames = parse_number("--frames", text, 1, MOST_FRAMES); break;
     case 'r': chosen->repeats = parse_number("--repeats", text, 1, MOST_REPEATS); break;
     case 'v': chosen->vector_path = parse_vector_path(text); break;

@@ -6,7 +6,6 @@
 
 enum { LIST_CAPACITY = 16, MOST_REPEATS = 99 };
 
-/* Ascending, with no value twice. */
 typedef struct number_list {
     size_t count;
     int32_t items[LIST_CAPACITY];
@@ -19,7 +18,8 @@ typedef struct method_list {
 
 typedef struct bench_options {
     method_list methods;
-    number_list sizes, threads, stiffnesses;
+    number_list sizes, threads, stiffnesses; /* ascending, with no value twice */
+    number_list substeps;                    /* for each method; 0 where it is not given */
     int32_t frames, repeats;
     weft_vector_path vector_path;
     const char *csv_path, *plot_path; /* or NULL */

@@ -37,12 +37,14 @@ static int32_t fewest_substeps(bench_trial trial, int32_t most) {
 }
 
 /* No engine's result depends on its thread count, so one search serves them all. */
-static void add_contender(bench_batch *batch, const bench_options *options,
-                          const bench_method *method, int32_t side) {
+static void add_contender(bench_batch *batch, const bench_options *options, size_t index,
+                          int32_t side) {
+    const bench_method *method = options->methods.items[index];
     bench_trial trial = plain_trial(options, method, side, largest(&options->threads));
     trial.ruled = true;
     const int32_t most = 2 * stable_substeps(side);
-    trial.substeps = fewest_substeps(trial, most);
+    const int32_t given = options->substeps.items[index];
+    trial.substeps = given > 0 ? given : fewest_substeps(trial, most);
     if (trial.substeps == 0) {
         warnx("side %d: %s breaks the rule even with %d substeps", side, method->name, most);
         return;
@@ -66,8 +68,7 @@ static double best_weft_ms(const bench_batch *batch, int32_t threads) {
 static void compare_engines(const bench_options *options, bench_report *report, int32_t side) {
     bench_batch batch = {0};
     for (size_t m = 0; m < options->methods.count; m++)
-        if (has_driver(options->methods.items[m]))
-            add_contender(&batch, options, options->methods.items[m], side);
+        if (has_driver(options->methods.items[m])) add_contender(&batch, options, m, side);
     batch_measure(&batch, options->repeats);
     for (size_t i = 0; i < batch.count; i++) {
         const bench_entry *entry = &batch.entries[i];

@@ -20,7 +20,7 @@ double weft_front_operations(double pivots, double boundary) {
 double weft_front_cost(double pivots, double boundary) {
     /* An entry of the factor is written once and read by every solve; an entry of the update is
      * handed to the parent; rows pay for padding; and a front has its overhead. */
-    const double entry = 30, update = 12, row = 250, front = 6000;
+    const double entry = 80, update = 12, row = 100, front = 2000;
     return weft_front_operations(pivots, boundary) + entry * pivots * (pivots / 2 + boundary) +
            update * boundary * boundary / 2 + row * (pivots + boundary) + front;
 }

@@ -2,8 +2,8 @@
 
 #include <stdlib.h>
 
-static const double SUBTREES_PER_THREAD = 3;
-static const double SMALLEST_SHARED_COST = 2e6; /* multiply-adds: about 0.1 ms */
+static const double SUBTREES_PER_THREAD = 2.5;
+static const double SMALLEST_SHARED_COST = 3e6; /* multiply-adds: about 0.1 ms */
 
 /* Deep before shallow and large before small, with the fronts of one depth side by side. */
 static int compare_tasks(const void *left, const void *right) {
