@@ -4,6 +4,7 @@ add_library(weft STATIC
   src/core/memory.c
   src/core/names.c
   src/core/team.c
+  src/core/validate.c
   src/core/vectors.c
   src/linear/cg.c
   src/linear/cholesky.c
@@ -18,18 +19,31 @@ add_library(weft STATIC
   src/linear/matrix.c
   src/linear/pattern.c
   src/linear/solver.c
+  src/integrate/control.c
+  src/integrate/march.c
   src/integrate/method.c
   src/integrate/multistep.c
+  src/integrate/ndf.c
   src/integrate/newton.c
+  src/integrate/ode.c
   src/integrate/runge_kutta.c
   src/integrate/stepper.c
   src/integrate/symplectic.c
+  src/integrate/tableau.c
   src/model/layout.c
+  src/model/springies.c
+  src/contact/bounces.c
+  src/contact/discs.c
+  src/forces/attraction.c
+  src/forces/centering.c
+  src/forces/collisions.c
   src/forces/custom.c
   src/forces/force.c
   src/forces/gravity.c
+  src/forces/pairwise.c
   src/forces/probe.c
   src/forces/pull.c
+  src/forces/repulsion.c
   src/forces/spring_packets.c
   src/forces/springs.c
   src/forces/tether.c
@@ -48,7 +62,6 @@ add_library(weft STATIC
   src/world/settings.c
   src/world/simulation.c
   src/world/stability.c
-  src/world/validate.c
   src/world/world.c)
 add_library(weft::weft ALIAS weft)
 weft_compile_options(weft)

@@ -11,3 +11,7 @@ endfunction()
 
 # Six backward Euler steps of free fall: 9.8 * 21 / 60^2 m. Then the sheet hangs almost straight.
 weft_add_example(hang "0\\.1 s[^\n]* -0\\.057 m.*0\\.5 s[^\n]* -(0\\.9|1\\.0)")
+# The Bari test set's value; exp(0.125); and the root of 9.8 / 0.2.
+weft_add_example(own_system "x = 1\\.7062 and v = -0\\.8928")
+weft_add_example(own_tableau "= 1\\.133148")
+weft_add_example(own_force "drag passed\nassembled passed\nit falls at 7\\.000")

@@ -8,11 +8,13 @@
 typedef struct weft_fields {
     size_t size;
     double gravity[3]; /* m/s^2 */
-    double viscosity;  /* N s/m on each particle */
+    double viscosity;  /* N s/m on each particle; 1/s under WEFT_MODEL_XSPRINGIES */
+    /* Every two particles attract with strength m m' / r^exponent. A negative strength repels. */
+    double pairwise_strength, pairwise_exponent;
 } weft_fields;
 
 #define WEFT_FIELDS_INIT \
-    { sizeof(weft_fields), {0, -9.8, 0}, 0 }
+    { sizeof(weft_fields), {0, -9.8, 0}, 0, 0, 2 }
 
 /* The sides of the box from (0, 0) to `extent`, in a 2D world. A particle whose centre is past one
  * is pushed back by a damped spring, which never pulls. */

@@ -5,18 +5,38 @@
 #include "weft/base.h"
 
 typedef enum weft_integrator {
+    WEFT_TABLEAU = -1, /* the one given to weft_world_set_tableau */
     WEFT_BACKWARD_EULER = 0,
     WEFT_FORWARD_EULER,
     WEFT_SYMPLECTIC_EULER,
     WEFT_MIDPOINT,
-    WEFT_RK4
+    WEFT_RK4,
+    WEFT_HEUN,
+    WEFT_VERLET,
+    WEFT_STORMER_VERLET,
+    WEFT_LEAPFROG,
+    WEFT_YOSHIDA4,
+    WEFT_AB2,
+    WEFT_AB3,
+    WEFT_AB4,
+    WEFT_TRAPEZOIDAL,
+    WEFT_AM3,
+    WEFT_AM4,
+    WEFT_BDF2,
+    WEFT_ADAPTIVE_EULER,
+    WEFT_ODE45,
+    WEFT_ODE15S
 } weft_integrator;
 
 typedef struct weft_integrator_info {
     const char *name;    /* as the command line spells it */
     const char *summary; /* one line */
-    int32_t order;
+    int32_t order;       /* the highest, where it varies */
     bool implicit;
+    bool error_control;       /* chooses its own steps */
+    bool multistep;           /* needs earlier steps, so `adaptive` does not suit it */
+    bool second_order;        /* for x'' = a only; with damping its order is 1 */
+    bool always_gains_energy; /* has no stable step on an undamped spring */
 } weft_integrator_info;
 
 /* NULL past the last integrator, so that a loop from 0 lists them. */
@@ -41,26 +61,54 @@ typedef struct weft_settings {
     size_t size;
     weft_integrator integrator;
     weft_solver solver;
-    double dt;        /* s: the largest step, or WEFT_AUTO for a stable one */
-    double tolerance; /* m/s: Newton stops at a smaller update; WEFT_AUTO is 0.01 */
+    double dt; /* s: the largest step, or WEFT_AUTO for a stable one */
+    /* With error control, a step may err by tolerance + rtol |y| in each position and velocity, and
+     * WEFT_AUTO is 1e-4 or a springies scene's precision. Otherwise Newton stops at an update under
+     * `tolerance` in every velocity, and WEFT_AUTO is 0.01. */
+    double tolerance, rtol;
     int32_t newton;   /* most iterations a step; 1 is the linearised step, taken whole */
+    bool adaptive;    /* gives a one-step method error control, by step doubling */
+    bool keep_going;  /* a blow-up is no failure */
+    bool never_retry; /* a fixed step that fails is not taken again in halves */
     int32_t threads;  /* or WEFT_AUTO for the cores available; results do not depend on it */
     weft_vector_path vector_path;
-    /* The frames of a run. Only weft_world_frame_count and weft_world_frame_time read these. */
+    /* The frames of a run, for weft_world_frame_count and weft_world_frame_time. */
     double duration; /* s */
     double fps;      /* or WEFT_AUTO: 60, or 1 / dt where dt is longer than 1 / 60 */
     int64_t steps;   /* unless WEFT_AUTO, the run is this many steps of dt and has two frames */
 } weft_settings;
 
-#define WEFT_SETTINGS_INIT                                                                     \
-    {                                                                                          \
-        sizeof(weft_settings), WEFT_BACKWARD_EULER, WEFT_SOLVER_AUTO, 1.0 / 60, WEFT_AUTO, 50, \
-            WEFT_AUTO, WEFT_VECTOR_BEST, 2, WEFT_AUTO, WEFT_AUTO                               \
+#define WEFT_SETTINGS_INIT                                                                        \
+    {                                                                                             \
+        sizeof(weft_settings), WEFT_BACKWARD_EULER, WEFT_SOLVER_AUTO, 1.0 / 60, WEFT_AUTO, 0, 50, \
+            false, false, false, WEFT_AUTO, WEFT_VECTOR_BEST, 2, WEFT_AUTO, WEFT_AUTO             \
     }
 
 WEFT_API void weft_world_get_settings(const weft_world *world, weft_settings *settings);
 WEFT_API weft_status weft_world_set_settings(weft_world *world, const weft_settings *settings,
                                              weft_error *error);
+
+#define WEFT_MAX_STAGES 16
+
+/* A Runge-Kutta method, explicit or diagonally implicit. Stage i is at time t + c[i] h and state
+ * y + h sum_j a[i][j] k[j], and the step ends at y + h sum_j b[j] k[j]. */
+typedef struct weft_tableau {
+    size_t size;
+    int32_t stages; /* 1 to WEFT_MAX_STAGES */
+    int32_t order;
+    const double *a; /* [stages][stages], zero above the diagonal */
+    const double *b; /* [stages] */
+    const double *c; /* [stages], or NULL for the sums of a's rows */
+    /* [stages] or NULL: the weights of a result of one order less, which give error control. */
+    const double *embedded;
+} weft_tableau;
+
+#define WEFT_TABLEAU_INIT \
+    { sizeof(weft_tableau), 1, 1, NULL, NULL, NULL, NULL }
+
+/* Keeps the method, and makes WEFT_TABLEAU the integrator. */
+WEFT_API weft_status weft_world_set_tableau(weft_world *world, const weft_tableau *tableau,
+                                            weft_error *error);
 
 /* Frame 0 is the start and is counted. Frame k is at k / fps, and the last at the duration. */
 WEFT_API int64_t weft_world_frame_count(const weft_world *world);
@@ -68,27 +116,32 @@ WEFT_API double weft_world_frame_time(weft_world *world, int64_t frame);
 
 WEFT_API double weft_world_time(const weft_world *world);
 
-/* Moves the world to the time `until`, in equal steps no longer than dt. An implicit step that
- * fails is retried in halves. On WEFT_DIVERGED the message has the time, the cause and a remedy.
- * After any failure the world is where this call found it. */
+/* Moves the world to the time `until`, in steps no longer than dt, which are equal unless there is
+ * error control. An implicit step that fails is retried in halves. On WEFT_DIVERGED the message has
+ * the time, the cause and a remedy. After any failure the world is where this call found it. */
 WEFT_API weft_status weft_world_advance(weft_world *world, double until, weft_error *error);
 
 /* dt, or the step that WEFT_AUTO stands for: a stable one for an explicit method, and at most a
  * frame. NaN without memory. */
 WEFT_API double weft_world_step_size(weft_world *world);
 
-/* Advances by one such step. */
+/* Advances by that much. */
 WEFT_API weft_status weft_world_step(weft_world *world, weft_error *error);
 
 /* `cancel` is asked often during an advance, on the caller's thread. True ends the advance with
  * WEFT_CANCELLED. */
 WEFT_API void weft_world_on_cancel(weft_world *world, bool (*cancel)(void *user), void *user);
 
+/* `observe` hears of each step that stands: when it ended, and its length. It must not call the
+ * world. */
+typedef void weft_step_callback(void *user, double time, double step);
+WEFT_API void weft_world_on_step(weft_world *world, weft_step_callback *observe, void *user);
+
 /* The work done since the world was made. Subtract two readings to get that of a frame. */
 typedef struct weft_stats {
     size_t size;
     int64_t steps;
-    int64_t retried_steps; /* failed, and taken again with a smaller step */
+    int64_t retried_steps; /* failed or too inexact, and taken again with a smaller step */
     int64_t force_evaluations;
     int64_t newton_iterations;
     int64_t newton_limit_steps; /* steps that used all their iterations without converging */
@@ -106,6 +159,10 @@ typedef struct weft_stats {
     { sizeof(weft_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 WEFT_API void weft_world_get_stats(const weft_world *world, weft_stats *stats);
+
+/* Writes every particle's present acceleration: [count][3], m/s^2. */
+WEFT_API weft_status weft_world_accelerations(weft_world *world, double *accelerations,
+                                              weft_error *error);
 
 typedef struct weft_measures {
     size_t size;

@@ -8,6 +8,7 @@
 #include "weft/environment.h"
 #include "weft/files.h"
 #include "weft/force.h"
+#include "weft/ode.h"
 #include "weft/step.h"
 #include "weft/world.h"
 

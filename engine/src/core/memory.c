@@ -30,15 +30,20 @@ void weft_free(void *block) {
 }
 
 bool weft_reserve(void *array, size_t *capacity, size_t count, size_t size) {
+    return weft_arena_reserve(NULL, array, capacity, count, size);
+}
+
+bool weft_arena_reserve(weft_arena *arena, void *array, size_t *capacity, size_t count,
+                        size_t size) {
     if (count <= *capacity) return true;
     const size_t doubled = 2 * *capacity;
     const size_t wanted = count > doubled ? count : doubled;
-    void *grown = weft_allocate(wanted, size);
+    void *grown = arena ? weft_arena_allocate(arena, wanted, size) : weft_allocate(wanted, size);
     if (!grown) return false;
     void *old = NULL;
     memcpy(&old, array, sizeof old);
     if (old) memcpy(grown, old, *capacity * size);
-    weft_free(old);
+    if (!arena) weft_free(old);
     memcpy(array, &grown, sizeof grown);
     *capacity = wanted;
     return true;

@@ -27,9 +27,16 @@ typedef struct weft_arena {
 
 void *weft_arena_allocate(weft_arena *arena, size_t count, size_t size);
 void *weft_arena_copy(weft_arena *arena, const void *array, size_t count, size_t size);
+/* As weft_reserve. The arrays that it outgrows stay in the arena, and are together no larger than
+ * the last. */
+bool weft_arena_reserve(weft_arena *arena, void *array, size_t *capacity, size_t count,
+                        size_t size);
 void weft_arena_release(weft_arena *arena);
 
 #define WEFT_NEW(arena, type, count) ((type *)weft_arena_allocate(arena, count, sizeof(type)))
+#define WEFT_GROW(arena, array, capacity, count) \
+    ((count) <= (capacity) ||                    \
+     weft_arena_reserve(arena, &(array), &(capacity), count, sizeof *(array)))
 #define WEFT_COPY(arena, array, count) weft_arena_copy(arena, array, count, sizeof *(array))
 
 /* Copies between two versions of a public struct that starts with its size. Fields that either

@@ -42,21 +42,36 @@ static double dot(const double *a, const double *b, weft_range range) {
     return lanes_sum(total);
 }
 
-static double max_abs(const double *a, weft_range range) {
-    /* Without their signs, doubles are ordered as their bits are, and NaN is above infinity. */
-    lane_mask largest = {0};
-    for (ptrdiff_t i = range.first; i < range.end; i += LANES) {
-        const lane_mask bits = (lane_mask)lanes_load(a + i) & INT64_MAX;
-        const lane_mask larger = (lane_mask)(bits > largest);
-        largest = (bits & larger) | (largest & ~larger);
-    }
+/* max(|a|, |b|). Without their signs, doubles are ordered as their bits are, with NaN on top. */
+static inline lanes larger_magnitude(lanes a, lanes b) {
+    const lane_mask first = (lane_mask)a & INT64_MAX, second = (lane_mask)b & INT64_MAX;
+    const lane_mask larger = (lane_mask)(first > second);
+    return (lanes)((first & larger) | (second & ~larger));
+}
+
+static double largest_lane(lanes values) {
     double result = 0;
-    for (int32_t i = 0; i < LANES; i++) {
-        const double value = ((lanes)largest)[i];
-        result = isnan(value) ? (double)INFINITY : fmax(result, value);
-    }
+    for (int32_t i = 0; i < LANES; i++)
+        result = isnan(values[i]) ? (double)INFINITY : fmax(result, values[i]);
     return result;
 }
 
-const weft_vector_kernels WEFT_KERNEL_TABLE(weft_vector) = {form_sum, add_scaled, multiply, dot,
-                                                            max_abs};
+static double max_abs(const double *a, weft_range range) {
+    lanes largest = {0};
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES)
+        largest = larger_magnitude(lanes_load(a + i), largest);
+    return largest_lane(largest);
+}
+
+static double max_ratio(const double *error, const weft_allowance *allowed, weft_range range) {
+    lanes largest = {0};
+    for (ptrdiff_t i = range.first; i < range.end; i += LANES) {
+        const lanes size = larger_magnitude(lanes_load(allowed->a + i), lanes_load(allowed->b + i));
+        largest = larger_magnitude(
+            lanes_load(error + i) / (allowed->absolute + allowed->relative * size), largest);
+    }
+    return largest_lane(largest);
+}
+
+const weft_vector_kernels WEFT_KERNEL_TABLE(weft_vector) = {form_sum, add_scaled, multiply,
+                                                            dot,      max_abs,    max_ratio};

@@ -1,5 +1,7 @@
 #include "core/vectors.h"
 
+#include <math.h>
+
 enum { SMALLEST_CHUNK = 3072, MAX_CHUNKS = 64 };
 
 typedef struct vector_job {
@@ -9,6 +11,7 @@ typedef struct vector_job {
     int32_t sum_count;
     double *out;
     const double *a, *b;
+    const weft_allowance *allowed;
     double *partial; /* [chunk_count] */
 } vector_job;
 
@@ -72,12 +75,24 @@ double weft_dot(weft_team *team, int32_t size, const double *a, const double *b)
 static void max_chunk(void *context, int32_t chunk, int32_t worker) {
     (void)worker;
     const vector_job *job = context;
-    job->partial[chunk] = job->kernels->max_abs(job->a, chunk_range(job, chunk));
+    const weft_range range = chunk_range(job, chunk);
+    job->partial[chunk] = job->allowed ? job->kernels->max_ratio(job->a, job->allowed, range)
+                                       : job->kernels->max_abs(job->a, range);
+}
+
+static double find_largest(weft_team *team, int32_t size, const double *a,
+                           const weft_allowance *allowed) {
+    double partial[MAX_CHUNKS] = {0}, largest = 0;
+    vector_job job = {.a = a, .allowed = allowed, .partial = partial};
+    run_chunks(team, size, max_chunk, &job);
+    for (int32_t i = 0; i < job.chunk_count; i++) largest = fmax(largest, partial[i]);
+    return largest;
 }
 
 double weft_max_abs(weft_team *team, int32_t size, const double *a) {
-    double partial[MAX_CHUNKS] = {0};
-    vector_job job = {.a = a, .partial = partial};
-    run_chunks(team, size, max_chunk, &job);
-    return job.kernels->max_abs(partial, (weft_range){0, MAX_CHUNKS});
+    return find_largest(team, size, a, NULL);
+}
+
+double weft_max_ratio(weft_team *team, int32_t size, const double *error, weft_allowance allowed) {
+    return find_largest(team, size, error, &allowed);
 }

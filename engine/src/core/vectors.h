@@ -41,12 +41,19 @@ static inline void weft_sum_add(weft_sum *sum, double weight, const double *term
     sum->term[sum->count++] = term;
 }
 
+/* Entry i may err by absolute + relative max(|a[i]|, |b[i]|). */
+typedef struct weft_allowance {
+    double absolute, relative;
+    const double *a, *b;
+} weft_allowance;
+
 typedef struct weft_vector_kernels {
     void (*sum)(const weft_sum *sum, weft_range range);
     void (*add_scaled)(double *to, double s, const double *a, weft_range range);
     void (*multiply)(double *out, const double *a, const double *b, weft_range range);
     double (*dot)(const double *a, const double *b, weft_range range);
     double (*max_abs)(const double *a, weft_range range);
+    double (*max_ratio)(const double *error, const weft_allowance *allowed, weft_range range);
 } weft_vector_kernels;
 
 WEFT_DECLARE_KERNELS(weft_vector_kernels, weft_vector);
@@ -65,5 +72,8 @@ double weft_dot(weft_team *team, int32_t size, const double *a, const double *b)
 
 /* The largest magnitude; infinity if any entry is not finite. */
 double weft_max_abs(weft_team *team, int32_t size, const double *a);
+
+/* The largest ratio of an error to its allowance; infinity if any entry is not finite. */
+double weft_max_ratio(weft_team *team, int32_t size, const double *error, weft_allowance allowed);
 
 #endif

@@ -184,4 +184,5 @@ const weft_force_type weft_custom_force = {
     .energy = energy,
     .add_rates = add_rates,
     .can_add_energy = true,
+    .rates_vary = true,
 };

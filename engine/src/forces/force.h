@@ -43,6 +43,7 @@ typedef struct weft_rates {
 /* Only `name`, `is_present` and `add_force` are required. */
 struct weft_force_type {
     const char *name;
+    const void *parameters; /* for functions that several types share */
     bool (*is_present)(const weft_term *term);
 
     /* Comes again when particles, springs or forces change, but not the environment. These two
@@ -52,9 +53,17 @@ struct weft_force_type {
     bool (*bind)(weft_term *term, const weft_pattern *pattern, weft_arena *arena);
     void (*list_pairs)(const weft_term *term, weft_pairs *pairs);
 
+    /* Comes after every edit, if the force is present. */
+    void (*refresh)(const weft_term *term);
+
+    /* Comes on one thread before the tiles of a force or a Jacobian. */
+    void (*prepare)(const weft_term *term, const weft_evaluation *at);
     void (*add_force)(const weft_term *term, const weft_evaluation *at, weft_range rows, double *f);
     void (*add_jacobian)(const weft_term *term, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly);
+    /* Comes on one thread after the tiles, for what lies outside the pattern. */
+    void (*add_couplings)(const weft_term *term, const weft_evaluation *at,
+                          const weft_assembly *assembly);
     double (*energy)(const weft_term *term, const weft_evaluation *at);
     void (*add_rates)(const weft_term *term, const weft_evaluation *at, const weft_rates *rates);
 
@@ -65,10 +74,12 @@ struct weft_force_type {
     void (*provoke)(const weft_term *term, int32_t row, double length, uint64_t *random, double *x);
 
     bool can_add_energy; /* beyond what `energy` accounts for */
+    bool rates_vary;     /* with the state */
 };
 
 extern const weft_force_type weft_gravity_force, weft_viscosity_force, weft_springs_force,
-    weft_walls_force, weft_probe_force, weft_pull_force, weft_custom_force;
+    weft_walls_force, weft_probe_force, weft_pull_force, weft_pairwise_force, weft_centering_force,
+    weft_attraction_force, weft_repulsion_force, weft_collisions_force, weft_custom_force;
 
 /* Compiles a term for every kind of force, present or not, and for each custom one. NULL without
  * memory. */

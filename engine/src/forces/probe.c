@@ -10,25 +10,23 @@ static bool is_present(const weft_term *term) {
     return term->description->probe.enabled;
 }
 
-static int32_t find(const weft_term *term, int32_t row, vec3 x, weft_tether *tethers) {
+static int32_t find(const weft_term *term, const weft_evaluation *at, int32_t row, vec3 x,
+                    weft_tether *tethers) {
+    (void)at;
     const weft_probe *probe = &term->description->probe;
     const weft_walls *walls = &term->description->walls;
     const weft_particle_record *particle = weft_row_particle(term->layout, row);
-    weft_spring_law law = weft_wall_law(walls, particle);
+    weft_spring_law law = weft_wall_law(walls, particle->mass, particle->elasticity);
     if (particle->of_cloth && walls->stiffness == WEFT_AUTO)
-        law.stiffness += CLOTH_SHARE * ((const weft_tethers *)term->data)->spring_stiffness[row];
+        law.stiffness += CLOTH_SHARE * term->layout->spring_stiffness[row];
     law.stiffness = weft_or_automatic(probe->stiffness, law.stiffness);
     law.damping = weft_or_automatic(probe->damping, law.damping);
 
     const vec3 offset = vec3_subtract(x, vec3_from(probe->position));
     const double distance = vec3_length(offset), inverse = distance > 0 ? 1 / distance : 0;
     const vec3 normal = distance > 0 ? vec3_scale(inverse, offset) : (vec3){0, 1, 0};
-    tethers[0] = (weft_tether){law, normal, probe->radius - distance, inverse, true};
+    tethers[0] = weft_linear_tether(law, normal, probe->radius - distance, inverse, true);
     return 1;
-}
-
-static bool compile(weft_term *term, weft_arena *arena) {
-    return weft_tethers_compile(term, arena, (weft_tethers){.find = find});
 }
 
 static void provoke(const weft_term *term, int32_t row, double length, uint64_t *random,
@@ -43,7 +41,6 @@ static void provoke(const weft_term *term, int32_t row, double length, uint64_t 
 const weft_force_type weft_probe_force = {
     .name = "probe",
     .is_present = is_present,
-    .compile = compile,
     .provoke = provoke,
-    WEFT_TETHER_FUNCTIONS,
+    WEFT_TETHERS(.find = find),
 };

@@ -14,11 +14,13 @@ static weft_range rows(const weft_term *term) {
     return (weft_range){row, row + 1};
 }
 
-static int32_t find(const weft_term *term, int32_t row, vec3 x, weft_tether *tethers) {
+static int32_t find(const weft_term *term, const weft_evaluation *at, int32_t row, vec3 x,
+                    weft_tether *tethers) {
+    (void)at;
     const weft_pull *pull = &term->description->pull;
     const double mass = weft_row_particle(term->layout, row)->mass;
     const double frequency = FREQUENCY / term->description->walls.response_time;
-    const double own_springs = ((const weft_tethers *)term->data)->spring_stiffness[row];
+    const double own_springs = term->layout->spring_stiffness[row];
     const weft_spring_law law = {
         weft_or_automatic(pull->stiffness,
                           SPRING_SHARE * own_springs + mass * frequency * frequency),
@@ -27,17 +29,12 @@ static int32_t find(const weft_term *term, int32_t row, vec3 x, weft_tether *tet
     const vec3 offset = vec3_subtract(vec3_from(pull->position), x);
     const double length = vec3_length(offset), inverse = length > 0 ? 1 / length : 0;
     tethers[0] =
-        (weft_tether){law, vec3_scale(inverse, offset), length - pull->rest, -inverse, false};
+        weft_linear_tether(law, vec3_scale(inverse, offset), length - pull->rest, -inverse, false);
     return 1;
-}
-
-static bool compile(weft_term *term, weft_arena *arena) {
-    return weft_tethers_compile(term, arena, (weft_tethers){.find = find, .rows = rows});
 }
 
 const weft_force_type weft_pull_force = {
     .name = "pull",
     .is_present = is_present,
-    .compile = compile,
-    WEFT_TETHER_FUNCTIONS,
+    WEFT_TETHERS(.find = find, .rows = rows),
 };

@@ -1,17 +1,57 @@
 /* Damped springs between particles. spring_kernels.c has their law. */
 #include "forces/spring_packets.h"
 
+#include <string.h>
+
+typedef struct springs {
+    weft_spring_packets packets;
+    /* Under xspringies a fixed mass does not move, but damping sees the velocity that it stores. */
+    bool uses_stored_velocity;
+    double *seen_v;
+} springs;
+
 static bool is_present(const weft_term *term) {
     return term->description->spring_count > 0;
 }
 
 static bool compile(weft_term *term, weft_arena *arena) {
-    term->data = WEFT_NEW(arena, weft_spring_packets, 1);
-    return term->data && weft_pack_springs(term->data, arena, term->layout);
+    springs *self = term->data = WEFT_NEW(arena, springs, 1);
+    if (!self) return false;
+    self->seen_v =
+        WEFT_NEW(arena, double, term->description->dimensions == 2 ? 3 * term->layout->stride : 0);
+    return weft_pack_springs(&self->packets, arena, term->layout);
+}
+
+static vec3 stored_velocity(const weft_term *term, int32_t row) {
+    return term->description->velocities[term->layout->index_of[row]];
+}
+
+static void refresh(const weft_term *term) {
+    springs *self = term->data;
+    self->uses_stored_velocity = false;
+    for (int32_t i = 0; weft_follows_xspringies(term->description) && i < term->layout->fixed_count;
+         i++)
+        self->uses_stored_velocity |=
+            vec3_length(stored_velocity(term, term->layout->fixed_rows[i])) > 0;
+}
+
+static void prepare(const weft_term *term, const weft_evaluation *at) {
+    const springs *self = term->data;
+    const weft_layout *layout = term->layout;
+    if (!self->uses_stored_velocity) return;
+    memcpy(self->seen_v, at->v, sizeof(double) * 3 * layout->stride);
+    for (int32_t i = 0; i < layout->fixed_count; i++)
+        weft_row_set(layout, self->seen_v, layout->fixed_rows[i],
+                     stored_velocity(term, layout->fixed_rows[i]));
+}
+
+static weft_evaluation as_seen(const springs *self, const weft_evaluation *at) {
+    return (weft_evaluation){at->time, at->x, self->uses_stored_velocity ? self->seen_v : at->v,
+                             at->start_x};
 }
 
 static bool bind(weft_term *term, const weft_pattern *pattern, weft_arena *arena) {
-    return weft_bind_springs(term->data, arena, pattern);
+    return weft_bind_springs(&((springs *)term->data)->packets, arena, pattern);
 }
 
 static int32_t end_row(const weft_term *term, int32_t spring, int32_t end) {
@@ -26,12 +66,17 @@ static void list_pairs(const weft_term *term, weft_pairs *pairs) {
 
 static void add_force(const weft_term *term, const weft_evaluation *at, weft_range rows,
                       double *f) {
-    WEFT_KERNELS(weft_spring, term->layout->path)->add_force(term->data, at, rows, f);
+    const springs *self = term->data;
+    const weft_evaluation seen = as_seen(self, at);
+    WEFT_KERNELS(weft_spring, term->layout->path)->add_force(&self->packets, &seen, rows, f);
 }
 
 static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly) {
-    WEFT_KERNELS(weft_spring, term->layout->path)->add_jacobian(term->data, at, rows, assembly);
+    const springs *self = term->data;
+    const weft_evaluation seen = as_seen(self, at);
+    WEFT_KERNELS(weft_spring, term->layout->path)
+        ->add_jacobian(&self->packets, &seen, rows, assembly);
 }
 
 static double energy(const weft_term *term, const weft_evaluation *at) {
@@ -70,6 +115,8 @@ const weft_force_type weft_springs_force = {
     .compile = compile,
     .bind = bind,
     .list_pairs = list_pairs,
+    .refresh = refresh,
+    .prepare = prepare,
     .add_force = add_force,
     .add_jacobian = add_jacobian,
     .energy = energy,

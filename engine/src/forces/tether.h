@@ -1,6 +1,6 @@
-/* A damped spring from one particle to something that does not yield: the pointer, or the nearest
- * point of a wall or a probe. A force made of these says which tethers a particle has, and the
- * functions here do the rest. */
+/* A damped spring from one particle to something that does not yield: the pointer, the centre of an
+ * attraction, or the nearest point of a wall. A force made of these says which tethers a particle
+ * has, and the functions here do the rest. */
 #ifndef WEFT_FORCES_TETHER_H
 #define WEFT_FORCES_TETHER_H
 
@@ -12,29 +12,34 @@ typedef struct weft_spring_law {
     double stiffness, damping;
 } weft_spring_law;
 
-/* f = (stiffness depth - damping v.n) n, where n is the way in which the depth falls. */
+/* f = (load - damping v.n) n, and the load falls by `stiffness` for each metre along n. */
 typedef struct weft_tether {
     weft_spring_law law;
     vec3 normal;
-    double depth;
+    double load;      /* N */
+    double energy;    /* J */
     double curvature; /* 1/m: dn/dx = curvature (I - n n^T) */
-    bool one_sided;   /* acts only at a positive depth, and never pulls */
+    bool one_sided;   /* acts only under a positive load, and never pulls */
 } weft_tether;
 
+/* One that obeys Hooke's law, and has no load after `depth` along the normal. */
+static inline weft_tether weft_linear_tether(weft_spring_law law, vec3 normal, double depth,
+                                             double curvature, bool one_sided) {
+    const double load = law.stiffness * depth;
+    return (weft_tether){law,       normal,   load, one_sided && depth < 0 ? 0 : load * depth / 2,
+                         curvature, one_sided};
+}
+
 /* Lists the tethers of a free particle at x, whether they act or not, and counts them. */
-typedef int32_t weft_tether_finder(const weft_term *term, int32_t row, vec3 x,
-                                   weft_tether tethers[WEFT_MAX_TETHERS]);
+typedef int32_t weft_tether_finder(const weft_term *term, const weft_evaluation *at, int32_t row,
+                                   vec3 x, weft_tether tethers[WEFT_MAX_TETHERS]);
 
 /* The data of such a force. */
 typedef struct weft_tethers {
     weft_tether_finder *find;
     /* The rows that may have tethers; NULL for all. */
     weft_range (*rows)(const weft_term *term);
-    double *spring_stiffness; /* [row], N/m: the sum over the particle's own springs */
 } weft_tethers;
-
-/* Makes the term's data. False without memory. */
-bool weft_tethers_compile(weft_term *term, weft_arena *arena, weft_tethers tethers);
 
 void weft_tethers_add_force(const weft_term *term, const weft_evaluation *at, weft_range rows,
                             double *f);
@@ -44,16 +49,31 @@ double weft_tethers_energy(const weft_term *term, const weft_evaluation *at);
 void weft_tethers_add_rates(const weft_term *term, const weft_evaluation *at,
                             const weft_rates *rates);
 
-#define WEFT_TETHER_FUNCTIONS                                                       \
-    .add_force = weft_tethers_add_force, .add_jacobian = weft_tethers_add_jacobian, \
-    .energy = weft_tethers_energy, .add_rates = weft_tethers_add_rates
+/* The members of a weft_force_type that is made of tethers. */
+#define WEFT_TETHERS(...)                                                                  \
+    .parameters = &(const weft_tethers){__VA_ARGS__}, .add_force = weft_tethers_add_force, \
+    .add_jacobian = weft_tethers_add_jacobian, .energy = weft_tethers_energy,              \
+    .add_rates = weft_tethers_add_rates
 
-/* The walls' law for one particle, which the probe shares. */
-weft_spring_law weft_wall_law(const weft_walls *walls, const weft_particle_record *particle);
+/* -a df/dv - b df/dx for a particle whose velocity is v. */
+mat3 weft_tether_block(const weft_tether *tether, vec3 v, const weft_assembly *assembly);
+
+static inline double weft_tether_push(const weft_tether *tether, vec3 v) {
+    return tether->load - tether->law.damping * vec3_dot(v, tether->normal);
+}
+
+/* The walls' law for a body of this mass and elasticity, which other contacts share. */
+weft_spring_law weft_wall_law(const weft_walls *walls, double mass, double elasticity);
 
 /* `value`, unless that is WEFT_AUTO. */
 static inline double weft_or_automatic(double value, double automatic) {
     return value == WEFT_AUTO ? automatic : value;
+}
+
+/* The energy, up to a constant, of a push of strength / distance^exponent. */
+static inline double weft_power_law_energy(double strength, double exponent, double distance) {
+    if (exponent == 1) return -strength * log(distance);
+    return strength * pow(distance, 1 - exponent) / (exponent - 1);
 }
 
 #endif

@@ -1,7 +1,36 @@
-#include "integrate/stepper.h"
+/* Every linear multistep method of fixed step, from its coefficients. */
+#include "integrate/families.h"
 
-weft_status weft_step_backward_euler(weft_stepper *stepper, double h, weft_error *error) {
-    const weft_state now = stepper->now;
-    const weft_implicit_equation equation = {stepper->time + h, h, now.x, now.v};
-    return weft_newton_solve(&stepper->newton, &equation, now.v, stepper->next, error);
+/* The part of the step that is known beforehand. The differences come first, so that they cancel
+ * before y is added, and a fixed particle stays exactly where it is. */
+static void list_known_part(const weft_stepper *stepper, double h, weft_state out,
+                            weft_sum sums[2]) {
+    const weft_multistep *table = stepper->method.multistep;
+    sums[0] = (weft_sum){.out = out.x};
+    sums[1] = (weft_sum){.out = out.v};
+    for (int32_t j = 0; j < table->steps; j++) {
+        const weft_sample *then = j == 0 ? &stepper->now : &stepper->past[j - 1];
+        weft_sums_add(sums, table->past[j], then->y);
+        weft_sums_add(sums, -table->past[j], stepper->now.y);
+        weft_sums_add(sums, h * table->slope[j], weft_slope_of(then));
+    }
+    weft_sums_add(sums, 1, stepper->now.y);
+}
+
+weft_status weft_step_multistep(weft_stepper *stepper, double h, weft_error *error) {
+    const weft_multistep *table = stepper->method.multistep;
+    const bool uses_slopes = table->slope[0] != 0, implicit = table->new_slope != 0;
+    if (stepper->history.known_steps < table->steps - 1) {
+        if (uses_slopes) weft_stepper_evaluate(stepper, stepper->time, &stepper->now, NULL, 0);
+        return weft_step_runge_kutta(stepper, h, error);
+    }
+    weft_sum sums[2];
+    list_known_part(stepper, h, implicit ? stepper->base : stepper->next.y, sums);
+    if (uses_slopes)
+        weft_stepper_evaluate(stepper, stepper->time, &stepper->now, sums, 2);
+    else
+        weft_stepper_sum(stepper, sums, 2);
+    if (!implicit) return WEFT_OK;
+    return weft_stepper_solve(stepper, stepper->time + h, h * table->new_slope, stepper->base,
+                              stepper->now.y.v, &stepper->next, error);
 }

@@ -23,7 +23,7 @@ typedef struct iteration {
     const weft_implicit_equation *equation;
     weft_state state;
     int32_t count;
-    double first_size, size; /* the largest entry of the first update and of the latest */
+    double first_size, size; /* of the first update and of the latest, over what is allowed */
     double last_descent;     /* of the previous update */
 } iteration;
 
@@ -88,7 +88,9 @@ static weft_status find_update(iteration *it, weft_error *error) {
     };
     newton->stats->newton_iterations++;
     WEFT_TRY(system->solve(system->self, &problem, error));
-    it->size = weft_max_abs(system->team, system->size, newton->update);
+    it->size =
+        weft_max_ratio(system->team, system->size, newton->update,
+                       (weft_allowance){newton->tolerance, newton->rtol, it->state.v, it->state.v});
     if (it->count == 0) it->first_size = it->size;
     return isfinite(it->size) ? WEFT_OK
                               : WEFT_FAIL(error, WEFT_DIVERGED, "an update is not finite");
@@ -137,6 +139,20 @@ static void search_line(const iteration *it, double first_slope) {
     }
 }
 
+/* An exact Jacobian need not be definite, so its update may be no descent. But it does shrink the
+ * imbalance. Where no part of it seems to, rounding hides that, and it is taken whole. */
+static void backtrack(const iteration *it) {
+    const weft_newton *newton = it->newton;
+    const double before = dot(it, newton->imbalance, newton->imbalance);
+    const weft_sum keep = weft_sum_start(newton->start_v, 1, it->state.v);
+    weft_form_sums(newton->system->team, newton->system->size, &keep, 1);
+    for (int32_t trial = 0; trial <= MOST_TRIALS; trial++) {
+        move(it, newton->start_v, ldexp(1, -(trial % MOST_TRIALS)), newton->update);
+        weigh(it);
+        if (dot(it, newton->imbalance, newton->imbalance) < before) return;
+    }
+}
+
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
                               const double *guess, weft_state solution, weft_error *error) {
     iteration it = {.newton = newton, .equation = equation, .state = solution};
@@ -144,12 +160,16 @@ weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equ
     weigh(&it);
     for (; it.count < newton->most_iterations; it.count++) {
         WEFT_TRY(find_update(&it, error));
-        if (it.size < newton->tolerance || newton->most_iterations == 1) {
+        if (it.size < 1 || newton->most_iterations == 1) {
             move(&it, solution.v, 1, newton->update);
             return WEFT_OK;
         }
-        search_line(&it, choose_direction(&it));
+        if (newton->system->exact_jacobian)
+            backtrack(&it);
+        else
+            search_line(&it, choose_direction(&it));
     }
     newton->stats->newton_limit_steps++;
-    return WEFT_OK;
+    return newton->must_converge ? WEFT_FAIL(error, WEFT_DIVERGED, "Newton did not converge")
+                                 : WEFT_OK;
 }

@@ -14,7 +14,8 @@ typedef struct weft_implicit_equation {
 typedef struct weft_newton {
     const weft_system *system;
     weft_stats *stats;
-    double tolerance;        /* on the largest entry of a full update of v */
+    double tolerance, rtol; /* a full update must be under tolerance + rtol |v| in every entry */
+    bool must_converge;
     int32_t most_iterations; /* 1 takes the linearised step whole */
     double *update;          /* the linearised step starts its solve from its last one */
     double *imbalance, *last_imbalance, *direction, *start_v;
@@ -25,7 +26,7 @@ bool weft_newton_create(weft_newton *newton, weft_arena *arena, const weft_syste
                         weft_stats *stats);
 
 /* Solves for v from `guess`, and gives x = base_x + gamma v. To run out of iterations is counted,
- * and is no failure. */
+ * and is a failure only with `must_converge`. */
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
                               const double *guess, weft_state solution, weft_error *error);
 

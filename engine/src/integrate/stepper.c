@@ -1,84 +1,124 @@
-#include "integrate/stepper.h"
+/* A stepper's storage and settings, and what all methods do with them. */
+#include "integrate/families.h"
 
 #include "core/error.h"
+#include "core/validate.h"
 
 #include <float.h>
+#include <string.h>
 
-enum { MOST_HALVINGS = 10, STEPS_PER_WATCH = 32 };
+/* No tolerance can be met that is finer than this share of the value itself. */
+static const double FINEST_RTOL = 50 * DBL_EPSILON;
 
-static const double MOST_STEPS = 1e15;
+/* Under error control, Newton's share of the error allowed. */
+static const double NEWTON_SHARE = 0.1;
+
+weft_status weft_check_stepping(const weft_settings *settings, const weft_butcher *tableau,
+                                weft_error *error) {
+    const weft_integrator_info *info = weft_describe_integrator(settings->integrator);
+    if (!info && (settings->integrator != WEFT_TABLEAU || tableau->stages == 0))
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no integrator %d", settings->integrator);
+    if (settings->adaptive && info && info->multistep && !info->error_control)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                         "adaptive needs a one-step method, and %s needs earlier steps; ode15s and "
+                         "ode45 have error control of their own",
+                         info->name);
+    WEFT_TRY(weft_require_positive_or_auto("dt", settings->dt, error));
+    WEFT_TRY(weft_require_positive_or_auto("tolerance", settings->tolerance, error));
+    WEFT_TRY(weft_require_not_negative("rtol", settings->rtol, error));
+    return weft_require_positive("newton", settings->newton, error);
+}
 
 static weft_state new_state(weft_arena *arena, int32_t size) {
     return (weft_state){WEFT_NEW(arena, double, size), WEFT_NEW(arena, double, size)};
 }
 
+static weft_sample new_sample(weft_arena *arena, int32_t size) {
+    return (weft_sample){new_state(arena, size), WEFT_NEW(arena, double, size), false};
+}
+
 bool weft_stepper_create(weft_stepper *stepper, weft_arena *arena, const weft_system *system,
-                         const weft_method *method, weft_stats *stats) {
+                         weft_method method, bool adaptive, weft_stats *stats) {
+    const int32_t size = system->size;
+    const bool doubled = adaptive && !method.controller;
     *stepper = (weft_stepper){
         .system = system,
         .method = method,
+        .controller = doubled ? &weft_doubling_controller : method.controller,
         .stats = stats,
-        .now = new_state(arena, system->size),
-        .next = new_state(arena, system->size),
+        .now = new_sample(arena, size),
+        .next = new_sample(arena, size),
     };
-    if (method->info.implicit) return weft_newton_create(&stepper->newton, arena, system, stats);
-    for (int32_t i = 0; i < (method->butcher ? method->butcher->stages : 1); i++) {
-        if (i > 0) stepper->stage[i] = new_state(arena, system->size);
-        stepper->acceleration[i] = WEFT_NEW(arena, double, system->size);
-    }
-    return !arena->failed;
+    const int32_t stages = method.butcher ? method.butcher->stages : method.info.second_order;
+    for (int32_t i = 0; i < stages; i++) stepper->stages[i] = new_sample(arena, size);
+    for (int32_t i = 0; i < method.past_steps; i++) stepper->past[i] = new_sample(arena, size);
+    for (size_t i = 0; method.step == weft_step_ndf && i < WEFT_COUNT_OF(stepper->differences); i++)
+        stepper->differences[i] = new_state(arena, size);
+    if (doubled) stepper->halfway = new_sample(arena, size);
+    if (stepper->controller) stepper->error = new_state(arena, size);
+    if (!method.info.implicit) return !arena->failed;
+    stepper->base = new_state(arena, size);
+    return weft_newton_create(&stepper->newton, arena, system, stats);
 }
 
-static weft_status take_step(weft_stepper *stepper, double h, double end_time, weft_error *error) {
+void weft_stepper_tune(weft_stepper *stepper, const weft_settings *settings,
+                       weft_default_tolerances defaults) {
+    const bool controlled = stepper->controller != NULL;
+    const double automatic = controlled ? defaults.error : defaults.newton;
+    stepper->tolerance = settings->tolerance == WEFT_AUTO ? automatic : settings->tolerance;
+    stepper->rtol = fmax(settings->rtol, FINEST_RTOL);
+    stepper->never_retry = settings->never_retry;
+    weft_newton *newton = &stepper->newton;
+    newton->most_iterations = settings->newton;
+    newton->must_converge = controlled;
+    newton->tolerance = controlled ? NEWTON_SHARE * stepper->tolerance : stepper->tolerance;
+    newton->rtol = controlled ? fmax(NEWTON_SHARE * settings->rtol, FINEST_RTOL) : FINEST_RTOL;
+}
+
+void weft_stepper_restart(weft_stepper *stepper) {
+    stepper->history = (weft_history){0};
+    stepper->now.has_a = false;
+    if (stepper->newton.update)
+        memset(stepper->newton.update, 0, stepper->system->size * sizeof(double));
+}
+
+void weft_stepper_sum(const weft_stepper *stepper, const weft_sum *sums, int32_t count) {
+    if (count > 0) weft_form_sums(stepper->system->team, stepper->system->size, sums, count);
+}
+
+void weft_stepper_evaluate(const weft_stepper *stepper, double time, weft_sample *sample,
+                           const weft_sum *then, int32_t count) {
     const weft_system *system = stepper->system;
-    const weft_point start = weft_stepper_point(stepper);
-    if (system->begin_step)
-        system->begin_step(system->self, start, h, stepper->method->info.implicit);
-    WEFT_TRY(stepper->method->step(stepper, h, error));
-    const weft_state reached = stepper->next;
-    if (system->accept_step) system->accept_step(system->self, start, h, reached);
-    stepper->next = stepper->now;
-    stepper->now = reached;
-    stepper->time = end_time;
-    stepper->stats->steps++;
-    stepper->stats->last_step = h;
+    if (sample->has_a)
+        weft_stepper_sum(stepper, then, count);
+    else
+        system->accelerate(system->self, (weft_point){time, sample->y.x, sample->y.v}, sample->a,
+                           then, count);
+    sample->has_a = true;
+}
+
+/* The acceleration comes from the equation. To evaluate it would multiply what error Newton leaves
+ * by the stiffness. */
+weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double gamma,
+                               weft_state base, const double *guess, weft_sample *solution,
+                               weft_error *error) {
+    const weft_implicit_equation equation = {time, gamma, base.x, base.v};
+    WEFT_TRY(weft_newton_solve(&stepper->newton, &equation, guess, solution->y, error));
+    const weft_sum sums[] = {weft_sum_of(solution->a, solution->y.v, -1, base.v),
+                             weft_sum_start(solution->a, 1 / gamma, solution->a)};
+    weft_stepper_sum(stepper, sums, 2);
+    solution->has_a = true;
     return WEFT_OK;
 }
 
-/* A step that fails is taken as two halves, and so on. Progress is counted in the smallest. */
-static weft_status take_step_or_parts(weft_stepper *stepper, double h, double end_time,
-                                      weft_error *error) {
-    const int32_t whole = 1 << MOST_HALVINGS;
-    for (int32_t left = whole, part = whole; left > 0;) {
-        const weft_status status =
-            take_step(stepper, h * part / whole, end_time - h * (left - part) / whole, error);
-        if (status == WEFT_OK) {
-            left -= part;
-            part = left & -left;
-        } else if (status == WEFT_DIVERGED && part > 1) {
-            stepper->stats->retried_steps++;
-            part /= 2;
-        } else {
-            return status;
-        }
-    }
-    return WEFT_OK;
-}
-
-weft_status weft_stepper_advance(weft_stepper *stepper, double until, double dt,
-                                 weft_error *error) {
+double weft_error_ratio(const weft_stepper *stepper, weft_state error) {
     const weft_system *system = stepper->system;
-    const double span = until - stepper->time, rounding = 4 * DBL_EPSILON * fabs(until);
-    if (span <= 0) return WEFT_OK;
-    const double parts = fmax(1, ceil((span - rounding) / dt - 1e-9));
-    if (!(parts <= MOST_STEPS))
-        return WEFT_FAIL(error, WEFT_BAD_INPUT, "a step of %g s is too small to cover %g s", dt,
-                         span);
-    const double h = fabs(span - parts * dt) <= rounding ? dt : span / parts;
-    for (int64_t left = (int64_t)parts - 1; left >= 0; left--) {
-        WEFT_TRY(take_step_or_parts(stepper, h, until - (double)left * h, error));
-        if (system->watch && left % STEPS_PER_WATCH == 0)
-            WEFT_TRY(system->watch(system->self, weft_stepper_point(stepper), error));
-    }
-    return WEFT_OK;
+    const weft_state now = stepper->now.y, next = stepper->next.y;
+    const double of_v =
+        weft_max_ratio(system->team, system->size, error.v,
+                       (weft_allowance){stepper->tolerance, stepper->rtol, now.v, next.v});
+    if (system->first_order) return of_v;
+    return fmax(of_v,
+                weft_max_ratio(system->team, system->size, error.x,
+                               (weft_allowance){stepper->tolerance, stepper->rtol, now.x, next.x}));
 }

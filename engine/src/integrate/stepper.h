@@ -5,32 +5,71 @@
 #include "integrate/method.h"
 #include "integrate/newton.h"
 
+enum { WEFT_MAX_NDF_ORDER = 5 };
+
+/* A state, and its acceleration once that is known. */
+typedef struct weft_sample {
+    weft_state y;
+    double *a;
+    bool has_a;
+} weft_sample;
+
+/* What earlier steps have left for the next, beside the vectors. A restart zeroes it. */
+typedef struct weft_history {
+    int32_t known_steps; /* in a row, up to now */
+    double step;         /* their length */
+    double wanted_step;  /* by the controller, or 0 before the first */
+    int32_t streak;      /* steps since the controller last changed its mind */
+    int32_t order;       /* of ode15s */
+} weft_history;
+
 struct weft_stepper {
     const weft_system *system;
-    const weft_method *method;
+    weft_method method;
+    const weft_controller *controller; /* or NULL for fixed steps */
     weft_stats *stats;
+    double tolerance, rtol; /* of a step's error */
+    bool never_retry;
+    weft_step_callback *observe; /* or NULL */
+    void *observer;
+
     double time;
-    weft_state now, next;
-    weft_newton newton;                /* implicit methods */
-    weft_state stage[WEFT_MAX_STAGES]; /* Runge-Kutta methods; [0] is unused */
-    double *acceleration[WEFT_MAX_STAGES];
+    weft_sample now, past[WEFT_MAX_STEPS - 1];
+    weft_state differences[WEFT_MAX_NDF_ORDER + 2]; /* ode15s: the first backward one, and so on */
+    weft_history history;
+
+    /* The rest holds nothing between steps. Each method has only what it needs. */
+    weft_sample next, stages[WEFT_MAX_STAGES], halfway;
+    weft_state base, error;
+    weft_newton newton;
 };
 
-/* Holds on to its arguments. The caller fills `time`, `now` and the limits of `newton`. False
- * without memory. */
-bool weft_stepper_create(weft_stepper *stepper, weft_arena *arena, const weft_system *system,
-                         const weft_method *method, weft_stats *stats);
+/* The tolerances that WEFT_AUTO stands for. */
+typedef struct weft_default_tolerances {
+    double newton, error;
+} weft_default_tolerances;
 
-/* Goes to the time `until` in equal steps of at most `dt`. */
+/* Checks what concerns the integrator. `tableau` is as for weft_method_of. */
+weft_status weft_check_stepping(const weft_settings *settings, const weft_butcher *tableau,
+                                weft_error *error);
+
+/* Holds on to the system and the statistics. The caller fills `time` and `now`. False without
+ * memory. */
+bool weft_stepper_create(weft_stepper *stepper, weft_arena *arena, const weft_system *system,
+                         weft_method method, bool adaptive, weft_stats *stats);
+
+/* Takes in the settings that need no new stepper. */
+void weft_stepper_tune(weft_stepper *stepper, const weft_settings *settings,
+                       weft_default_tolerances defaults);
+
+/* Forgets earlier steps, because the state or the forces have changed. */
+void weft_stepper_restart(weft_stepper *stepper);
+
+/* Goes to the time `until`, which is not earlier than the stepper's, in steps of at most `dt`. */
 weft_status weft_stepper_advance(weft_stepper *stepper, double until, double dt, weft_error *error);
 
 static inline weft_point weft_stepper_point(const weft_stepper *stepper) {
-    return (weft_point){stepper->time, stepper->now.x, stepper->now.v};
+    return (weft_point){stepper->time, stepper->now.y.x, stepper->now.y.v};
 }
-
-/* The families of methods, for the table in method.c. */
-weft_status weft_step_runge_kutta(weft_stepper *stepper, double h, weft_error *error);
-weft_status weft_step_symplectic_euler(weft_stepper *stepper, double h, weft_error *error);
-weft_status weft_step_backward_euler(weft_stepper *stepper, double h, weft_error *error);
 
 #endif

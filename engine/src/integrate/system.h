@@ -27,12 +27,17 @@ typedef struct weft_system {
     int32_t size;       /* of x and of v: a multiple of WEFT_PACKET */
     const double *mass; /* [size]; 0 where the motion is prescribed, and a is then 0 */
     weft_team *team;
+    bool first_order;    /* v' = a(t, v) is all that matters, and x is unused */
+    bool exact_jacobian; /* `solve` uses it, and not a semidefinite approximation */
 
     /* Writes a, and forms the sums in `then` piece by piece while a is in the cache. They must not
      * write to `at`. */
     void (*accelerate)(void *self, weft_point at, double *a, const weft_sum *then, int32_t count);
 
     weft_status (*solve)(void *self, const weft_linear_problem *problem, weft_error *error);
+
+    /* Asked every few steps and after the last; a failure ends the advance. */
+    weft_status (*watch)(void *self, weft_point now, weft_error *error);
 
     /* The rest may be NULL. */
 
@@ -42,8 +47,6 @@ typedef struct weft_system {
     /* The step from `start` stands. Returns true if it changed x or v, as a bounce does. */
     bool (*accept_step)(void *self, weft_point start, double h, weft_state end);
 
-    /* Asked every few steps and after the last; a failure ends the advance. */
-    weft_status (*watch)(void *self, weft_point now, weft_error *error);
 } weft_system;
 
 #endif

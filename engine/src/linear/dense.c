@@ -1,8 +1,14 @@
 #include "linear/dense.h"
 
 #include <math.h>
-#include <stdbool.h>
 #include <stddef.h>
+
+/* LAPACK, from OpenBLAS. */
+void dgetrf_(const int32_t *rows, const int32_t *columns, double *a, const int32_t *leading,
+             int32_t *pivots, int32_t *info);
+void dgetrs_(const char *transpose, const int32_t *size, const int32_t *right_sides,
+             const double *a, const int32_t *leading, const int32_t *pivots, double *b,
+             const int32_t *b_leading, int32_t *info, size_t transpose_length);
 
 enum { MOST_SWEEPS = 30 };
 
@@ -51,4 +57,13 @@ void weft_make_semidefinite(int32_t size, double *matrix, double *scratch) {
                 sum += values[k] * (vectors[k * size + i] * vectors[k * size + j]);
             matrix[i * size + j] = sum;
         }
+}
+
+/* LAPACK reads by columns, and so factors the transpose. */
+bool weft_solve_dense(int32_t size, double *matrix, int32_t *pivots, double *b) {
+    const int32_t one = 1;
+    int32_t info = 0;
+    dgetrf_(&size, &size, matrix, &size, pivots, &info);
+    if (info == 0) dgetrs_("T", &size, &one, matrix, &size, pivots, b, &size, &info, 1);
+    return info == 0;
 }

@@ -11,6 +11,7 @@ bool weft_matrix_create(weft_matrix *matrix, weft_arena *arena, const weft_patte
         .stride = stride,
         .symmetric = symmetric,
         .slot_count = slot_count,
+        .arena = arena,
         .blocks = WEFT_NEW(arena, double, (size_t)slot_count *block_size *block_size + 3),
     };
     return !arena->failed;
@@ -24,6 +25,22 @@ void weft_matrix_clear_rows(weft_matrix *matrix, weft_range rows) {
     if (matrix->symmetric) return;
     for (int32_t e = pattern->graph.start[rows.first]; e < pattern->graph.start[rows.end]; e++)
         memset(weft_matrix_block(matrix, pattern->slot[e]), 0, block_bytes);
+}
+
+void weft_matrix_add_loose(weft_matrix *matrix, int32_t row, int32_t column, double scale,
+                           const double *block) {
+    if (!WEFT_GROW(matrix->arena, matrix->loose, matrix->loose_capacity, matrix->loose_count + 1))
+        return;
+    weft_loose_block *added = &matrix->loose[matrix->loose_count++];
+    *added = (weft_loose_block){.row = row, .column = column};
+    for (int32_t i = 0; i < matrix->block_size * matrix->block_size; i++)
+        added->entries[i] = scale * block[i];
+}
+
+void weft_matrix_add_outer(weft_matrix *matrix, double scale, const double *left,
+                           const double *right) {
+    if (WEFT_GROW(matrix->arena, matrix->outer, matrix->outer_capacity, matrix->outer_count + 1))
+        matrix->outer[matrix->outer_count++] = (weft_outer_product){scale, left, right};
 }
 
 void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row) {
@@ -54,4 +71,19 @@ static void multiply_task(void *context, int32_t task, int32_t worker) {
 void weft_matrix_multiply(const weft_matrix *matrix, weft_team *team, const double *x, double *y) {
     weft_parallel_for(team, weft_row_task_count(weft_matrix_rows(matrix)), multiply_task,
                       &(product){WEFT_KERNELS(weft_matrix, weft_team_path(team)), matrix, x, y});
+    const ptrdiff_t size = matrix->block_size, stride = matrix->stride;
+    for (size_t k = 0; k < matrix->loose_count; k++) {
+        const weft_loose_block *block = &matrix->loose[k];
+        for (ptrdiff_t r = 0; r < size; r++)
+            for (ptrdiff_t c = 0; c < size; c++)
+                y[r * stride + block->row] +=
+                    block->entries[r * size + c] * x[c * stride + block->column];
+    }
+    for (size_t k = 0; k < matrix->outer_count; k++)
+        for (ptrdiff_t plane = 0; plane < size * stride; plane += stride) {
+            const weft_outer_product *outer = &matrix->outer[k];
+            const double along = weft_dot(team, matrix->stride, outer->right, x + plane);
+            weft_add_scaled(team, matrix->stride, y + plane, y + plane, outer->scale * along,
+                            outer->left);
+        }
 }

@@ -1,9 +1,21 @@
-/* A block-sparse matrix on a fixed pattern. */
+/* A block-sparse matrix on a fixed pattern, plus a changing list of loose blocks, plus outer
+ * products. Factors see only the pattern. */
 #ifndef WEFT_LINEAR_MATRIX_H
 #define WEFT_LINEAR_MATRIX_H
 
 #include "core/vectors.h"
 #include "linear/pattern.h"
+
+typedef struct weft_loose_block {
+    int32_t row, column;
+    double entries[9];
+} weft_loose_block;
+
+/* scale left right^T on each plane, where both have an entry for each row. */
+typedef struct weft_outer_product {
+    double scale;
+    const double *left, *right;
+} weft_outer_product;
 
 /* The vectors that it acts on are planar: component c of row i is at [c * stride + i], and the
  * padding after each plane is zero. */
@@ -14,6 +26,10 @@ typedef struct weft_matrix {
     bool symmetric;
     int32_t slot_count; /* slots from here on are not stored: the lower ones, if symmetric */
     double *blocks;     /* [slot_count][block_size][block_size], and three more to read past */
+    weft_arena *arena;  /* the two lists grow in it; if they cannot, it says so */
+    weft_loose_block *loose;
+    weft_outer_product *outer;
+    size_t loose_count, loose_capacity, outer_count, outer_capacity;
 } weft_matrix;
 
 /* False without memory. */
@@ -39,7 +55,21 @@ static inline double *weft_matrix_diagonal(const weft_matrix *matrix, int32_t ro
 /* Zeroes the stored blocks of these rows. */
 void weft_matrix_clear_rows(weft_matrix *matrix, weft_range rows);
 
-/* Makes a row and its column those of the identity, which fixes that unknown exactly. */
+/* Adds scale times a block off the diagonal, for one thread at a time. A symmetric matrix needs its
+ * mirror image too. */
+void weft_matrix_add_loose(weft_matrix *matrix, int32_t row, int32_t column, double scale,
+                           const double *block);
+
+/* Holds on to both vectors, which are `stride` long. */
+void weft_matrix_add_outer(weft_matrix *matrix, double scale, const double *left,
+                           const double *right);
+
+static inline bool weft_matrix_leaves_pattern(const weft_matrix *matrix) {
+    return matrix->loose_count > 0 || matrix->outer_count > 0;
+}
+
+/* Makes a row and its column those of the identity, which fixes that unknown exactly. The lists
+ * must have nothing there. */
 void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row);
 
 /* y = A x */

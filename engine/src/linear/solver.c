@@ -9,13 +9,14 @@
 enum {
     FACTOR_ITERATIONS = 40, /* about the cost of factoring the whole matrix instead */
     REUSE_ITERATIONS = 3,   /* about the cost of factoring again */
-    JACOBI_ITERATIONS = 50000,
+    LAST_RESORT_ITERATIONS = 50000,
     FIRST_WAIT = 32, /* solves */
     MOST_SETBACKS = 8,
 };
 
-/* A Jacobi step shows little of the gain of the slow modes, so it must aim this much lower. */
-static const double JACOBI_MARGIN = 1e-2;
+/* A Jacobi step shows little of the gain of the slow modes, so it must aim this much lower. So does
+ * CHOLMOD, where blocks outside its pattern make it iterate. */
+static const double LAST_RESORT_MARGIN = 1e-2;
 
 bool weft_linear_solver_create(weft_linear_solver *solver, weft_arena *arena, weft_solver kind,
                                const weft_matrix *matrix, const vec3 *places, weft_team *team,
@@ -66,15 +67,15 @@ static weft_status iterate(weft_linear_solver *solver, weft_linear_task task,
                            int32_t most_iterations) {
     const double start = weft_seconds();
     weft_status status = WEFT_OK;
-    if (uses_cholmod(solver)) {
+    if (uses_cholmod(solver) && !weft_matrix_leaves_pattern(solver->cg.matrix)) {
         status = solver->preconditioner->apply(solver->preconditioner, task.b, task.x);
     } else {
-        const bool jacobi = solver->kind == WEFT_SOLVER_CG;
-        const double margin = jacobi ? JACOBI_MARGIN : 1;
+        const bool last_resort = solver->kind == WEFT_SOLVER_CG || uses_cholmod(solver);
+        const double margin = last_resort ? LAST_RESORT_MARGIN : 1;
         task.absolute *= margin;
         task.relative *= margin;
         status = weft_cg_solve(&solver->cg, solver->preconditioner, &task,
-                               jacobi ? JACOBI_ITERATIONS : most_iterations);
+                               last_resort ? LAST_RESORT_ITERATIONS : most_iterations);
         solver->stats->linear_iterations += solver->cg.iterations;
     }
     solver->stats->solve_seconds += weft_seconds() - start;

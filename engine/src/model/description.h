@@ -48,6 +48,11 @@ typedef struct weft_description {
     int32_t pulled_particle; /* index */
     weft_camera camera;
     weft_springies springies;
+    int32_t center_particle; /* index */
 } weft_description;
+
+static inline bool weft_follows_xspringies(const weft_description *description) {
+    return description->springies.enabled && description->springies.model == WEFT_MODEL_XSPRINGIES;
+}
 
 #endif

@@ -79,9 +79,14 @@ bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_descr
         .mass = WEFT_NEW(arena, double, 3 * stride),
         .inverse_mass = WEFT_NEW(arena, double, stride),
         .stray_walls = WEFT_NEW(arena, uint8_t, rows),
+        .spring_stiffness = WEFT_NEW(arena, double, rows),
         .fixed_rows = WEFT_NEW(arena, int32_t, rows),
     };
     if (arena->failed || !choose_order(layout)) return false;
+    for (int32_t i = 0; i < 2 * description->spring_count; i++) {
+        const weft_spring_record *spring = &description->springs[i / 2];
+        layout->spring_stiffness[layout->row_of[spring->ends[i % 2]]] += fabs(spring->stiffness);
+    }
     weft_layout_refresh(layout);
     return true;
 }

@@ -19,6 +19,7 @@ typedef struct weft_layout {
     int32_t *index_of;             /* [row] */
     double *mass;                  /* [3 * stride], 0 where fixed */
     double *inverse_mass;          /* [stride], 0 where fixed */
+    double *spring_stiffness;      /* [row], N/m: the sum over its springs */
     int32_t *fixed_rows, fixed_count;
     uint8_t *stray_walls; /* [row], as in weft_particle_record; steps change it */
 } weft_layout;
@@ -53,6 +54,13 @@ static inline void weft_row_set(const weft_layout *layout, double *vector, int32
 
 static inline void weft_row_add(const weft_layout *layout, double *vector, int32_t row, vec3 more) {
     weft_row_set(layout, vector, row, vec3_add(weft_row_get(layout, vector, row), more));
+}
+
+/* to += s from, on these rows. */
+static inline void weft_add_scaled_rows(const weft_layout *layout, double *to, double s,
+                                        const double *from, weft_range rows) {
+    for (int32_t plane = 0; plane < 3 * layout->stride; plane += layout->stride)
+        WEFT_KERNELS(weft_vector, layout->path)->add_scaled(to + plane, s, from + plane, rows);
 }
 
 #endif

@@ -2,33 +2,40 @@
 #include "world/simulation.h"
 
 #include "core/clock.h"
-#include "world/validate.h"
+#include "core/validate.h"
 
-static const double NEWTON_TOLERANCE = 0.01; /* m/s */
+static weft_default_tolerances default_tolerances(const weft_description *description) {
+    const weft_springies *springies = &description->springies;
+    const bool own_precision = springies->enabled && springies->precision > 0;
+    return (weft_default_tolerances){.newton = 0.01,
+                                     .error = own_precision ? springies->precision : 1e-4};
+}
 
 static double stable_step(weft_simulation *simulation) {
     const weft_evaluation now = weft_simulation_now(simulation);
-    return weft_stability_step(&simulation->stability, simulation->stepper.method, &now);
+    return weft_stability_step(&simulation->stability, &simulation->stepper.method, &now);
 }
 
 double weft_world_step_size(weft_world *world) {
     if (world->settings.dt != WEFT_AUTO) return world->settings.dt;
     if (weft_simulation_prepare(world, NULL) != WEFT_OK) return NAN;
     weft_simulation *simulation = world->simulation;
-    const weft_method *method = simulation->stepper.method;
-    if (method->always_gains_energy && !simulation->warned_of_gain)
+    const weft_method *method = &simulation->stepper.method;
+    const double frame = 1 / weft_frame_rate(&world->settings);
+    if (simulation->stepper.controller) return frame;
+    if (method->info.always_gains_energy && !simulation->warned_of_gain)
         weft_warn(world,
                   "%s has no stable step on an undamped spring: the automatic step only keeps its "
                   "gain of energy slow",
                   method->info.name);
     simulation->warned_of_gain = true;
-    return fmin(stable_step(simulation), 1 / weft_frame_rate(&world->settings));
+    return fmin(stable_step(simulation), frame);
 }
 
 /* Gives each moving pin the velocity that takes it to its target. */
 static void launch_pins(const weft_simulation *simulation, double span) {
     const weft_layout *layout = &simulation->mechanics.layout;
-    const weft_state now = simulation->stepper.now;
+    const weft_state now = simulation->stepper.now.y;
     for (int32_t i = 0; i < layout->fixed_count; i++) {
         const int32_t row = layout->fixed_rows[i];
         const weft_particle_record *pin = weft_row_particle(layout, row);
@@ -45,8 +52,8 @@ static void commit(weft_world *world) {
     for (int32_t row = 0; row < layout->rows; row++) {
         const int32_t index = layout->index_of[row];
         if (layout->inverse_mass[row] == 0) continue;
-        d->positions[index] = weft_row_get(layout, stepper->now.x, row);
-        d->velocities[index] = weft_row_get(layout, stepper->now.v, row);
+        d->positions[index] = weft_row_get(layout, stepper->now.y.x, row);
+        d->velocities[index] = weft_row_get(layout, stepper->now.y.v, row);
         if (d->dimensions == 2) d->particles[index].stray_walls = layout->stray_walls[row];
     }
     for (int32_t i = 0; i < layout->fixed_count; i++) {
@@ -63,13 +70,15 @@ static void commit(weft_world *world) {
 static void explain_divergence(weft_world *world, weft_error *error) {
     if (!error) return;
     weft_simulation *simulation = world->simulation;
-    const weft_method *method = simulation->stepper.method;
+    const weft_method *method = &simulation->stepper.method;
     const weft_error cause = *error;
     const double h = world->stats.last_step, stable = stable_step(simulation);
-    if (method->info.implicit)
-        weft_error_set(error, "%s; try a smaller dt, more Newton iterations or the cholmod solver",
+    if (simulation->stepper.controller)
+        weft_error_set(error, "%s; try another tolerance, or backward-euler", cause.message);
+    else if (method->info.implicit)
+        weft_error_set(error, "%s; try a smaller dt, or backward-euler with more Newton iterations",
                        cause.message);
-    else if (method->always_gains_energy)
+    else if (method->info.always_gains_energy)
         weft_error_set(error,
                        "%s with a step of %.3g s: %s has no stable step on an undamped spring; use "
                        "backward-euler, or symplectic-euler with dt auto",
@@ -87,19 +96,15 @@ static void explain_divergence(weft_world *world, weft_error *error) {
 
 weft_status weft_world_advance(weft_world *world, double until, weft_error *error) {
     WEFT_TRY(weft_simulation_prepare(world, error));
-    WEFT_TRY(weft_require_finite("the time to advance to", until, error));
-    if (until < world->time)
-        return WEFT_FAIL(error, WEFT_BAD_INPUT, "cannot go back from time %g to %g", world->time,
-                         until);
+    WEFT_TRY(weft_require_later(world->time, until, error));
     if (until == world->time) return WEFT_OK;
 
     const double start = weft_seconds();
-    const weft_settings *settings = &world->settings;
     const weft_solver_memory memory = world->solver_memory;
     weft_stepper *stepper = &world->simulation->stepper;
-    stepper->newton.most_iterations = settings->newton;
-    stepper->newton.tolerance =
-        settings->tolerance == WEFT_AUTO ? NEWTON_TOLERANCE : settings->tolerance;
+    weft_stepper_tune(stepper, &world->settings, default_tolerances(&world->description));
+    stepper->observe = world->observe;
+    stepper->observer = world->observer;
     launch_pins(world->simulation, until - world->time);
     const weft_status status =
         weft_stepper_advance(stepper, until, weft_world_step_size(world), error);
@@ -108,7 +113,7 @@ weft_status weft_world_advance(weft_world *world, double until, weft_error *erro
     } else {
         if (status == WEFT_DIVERGED) explain_divergence(world, error);
         world->solver_memory = memory;
-        weft_mark_stale(world, WEFT_STALE_METHOD);
+        weft_mark_stale(world, status == WEFT_NO_MEMORY ? WEFT_STALE_STRUCTURE : WEFT_STALE_METHOD);
     }
     world->stats.total_seconds += weft_seconds() - start;
     return status;

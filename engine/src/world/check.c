@@ -142,7 +142,8 @@ static comparison compare(checker *c, bool of_x) {
     return (comparison){error, error > WEFT_CHECK_TOLERANCE && isfinite(bend) && bend > error / 2};
 }
 
-/* Whether a Cholesky factor exists once the diagonal is raised by a rounding error. */
+/* Whether a Cholesky factor exists once the diagonal is raised by a rounding error. That cannot see
+ * what lies outside the pattern, so the last direction must not have negative curvature either. */
 static bool is_semidefinite(checker *c, bool of_x) {
     const weft_layout *layout = &c->mechanics.layout;
     const weft_evaluation at = {c->time, c->x, c->v, NULL};
@@ -151,6 +152,9 @@ static bool is_semidefinite(checker *c, bool of_x) {
     for (int32_t i = 0; i < 9 * layout->rows; i++)
         if (layout->mass[i / 9] > 0)
             largest = fmax(largest, fabs(weft_matrix_diagonal(&c->approximate, i / 9)[i % 9]));
+    weft_matrix_multiply(&c->approximate, c->mechanics.team, c->direction, c->predicted);
+    if (weft_dot(c->mechanics.team, c->size, c->direction, c->predicted) < -1e-10 * largest)
+        return false;
     if (largest == 0) return true;
     const weft_assembly shift = {.matrix = &c->approximate};
     for (int32_t row = 0; row < layout->rows; row++)
@@ -196,6 +200,7 @@ weft_status weft_world_check(const weft_world *world, uint64_t seed, weft_check_
         report(user, &result);
         c.factor->destroy(c.factor);
     }
+    const bool done = ready && !mechanics->arena.failed;
     weft_mechanics_release(mechanics);
-    return ready ? WEFT_OK : WEFT_OUT_OF_MEMORY(error);
+    return done ? WEFT_OK : WEFT_OUT_OF_MEMORY(error);
 }

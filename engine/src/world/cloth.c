@@ -1,6 +1,6 @@
 #include "world/cloth.h"
 
-#include "world/validate.h"
+#include "core/validate.h"
 
 weft_status weft_read_material(const weft_material *from, weft_material *material,
                                weft_error *error) {

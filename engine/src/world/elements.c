@@ -1,7 +1,7 @@
 /* What joins particles: springs, and the user's own forces. */
 #include "world/world.h"
 
-#include "world/validate.h"
+#include "core/validate.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 #include "world/world.h"
 
-#include "forces/walls.h"
-#include "world/validate.h"
+#include "contact/box.h"
+#include "core/validate.h"
 
 static weft_status changed(weft_world *world) {
     weft_mark_stale(world, WEFT_STALE_ENVIRONMENT);
@@ -23,6 +23,8 @@ weft_status weft_world_set_fields(weft_world *world, const weft_fields *fields, 
     weft_copy_sized(&own, fields);
     WEFT_TRY(weft_require_vector("gravity", own.gravity, d->dimensions, error));
     WEFT_TRY(weft_require_not_negative("viscosity", own.viscosity, error));
+    WEFT_TRY(weft_require_finite("strength", own.pairwise_strength, error));
+    WEFT_TRY(weft_require_finite("exponent", own.pairwise_exponent, error));
     d->fields = own;
     return changed(world);
 }
@@ -120,6 +122,8 @@ weft_status weft_world_set_springies(weft_world *world, const weft_springies *sp
     weft_copy_sized(&own, springies);
     if (own.enabled && d->dimensions != 2)
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "a springies scene needs a 2D world");
+    if ((size_t)own.model > WEFT_MODEL_XSPRINGIES)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no model %d", own.model);
     if (own.has_center) WEFT_TRY(weft_index_of(world, own.center, &center, error));
     const double numbers[] = {own.gravity.strength,
                               own.gravity.parameter,
@@ -139,9 +143,6 @@ weft_status weft_world_set_springies(weft_world *world, const weft_springies *sp
     for (size_t i = 0; i < WEFT_COUNT_OF(numbers); i++)
         WEFT_TRY(weft_require_finite("a springies setting", numbers[i], error));
     d->springies = own;
+    d->center_particle = center;
     return changed(world);
-}
-
-double weft_springies_radius(double mass, bool fixed) {
-    return fixed ? 4 : fmin(fmax(floor(2 * log(4 * mass + 1)), 1), 64);
 }

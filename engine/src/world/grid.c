@@ -1,7 +1,7 @@
 /* Builds a rectangular cloth. */
 #include "world/cloth.h"
 
-#include "world/validate.h"
+#include "core/validate.h"
 
 /* From particle (i + from_i, j) to (i + to_i, j + to_j). */
 static const struct grid_spring {

@@ -34,3 +34,15 @@ weft_status weft_world_measure(weft_world *world, weft_measures *measures, weft_
     weft_copy_sized(measures, &own);
     return WEFT_OK;
 }
+
+weft_status weft_world_accelerations(weft_world *world, double *accelerations, weft_error *error) {
+    WEFT_TRY(weft_simulation_prepare(world, error));
+    const weft_mechanics *mechanics = &world->simulation->mechanics;
+    const weft_evaluation now = weft_simulation_now(world->simulation);
+    double *a = world->simulation->stepper.next.a; /* free between steps */
+    weft_mechanics_accelerate(mechanics, &now, a, NULL, 0);
+    for (int32_t row = 0; row < mechanics->layout.rows; row++)
+        vec3_store(accelerations + 3 * mechanics->layout.index_of[row], 1,
+                   weft_row_get(&mechanics->layout, a, row));
+    return WEFT_OK;
+}

@@ -34,9 +34,12 @@ void weft_mechanics_release(weft_mechanics *mechanics) {
 
 void weft_mechanics_choose_terms(weft_mechanics *mechanics) {
     mechanics->acting_count = 0;
-    for (int32_t i = 0; i < mechanics->term_count; i++)
-        if (mechanics->terms[i].type->is_present(&mechanics->terms[i]))
-            mechanics->acting[mechanics->acting_count++] = mechanics->terms[i];
+    for (int32_t i = 0; i < mechanics->term_count; i++) {
+        const weft_term *term = &mechanics->terms[i];
+        if (!term->type->is_present(term)) continue;
+        if (term->type->refresh) term->type->refresh(term);
+        mechanics->acting[mechanics->acting_count++] = *term;
+    }
 }
 
 bool weft_mechanics_need_pattern(weft_mechanics *mechanics) {
@@ -65,6 +68,12 @@ void weft_mechanics_load(const weft_mechanics *mechanics, double *x, double *v) 
         weft_row_set(layout, x, row, d->positions[index]);
         weft_row_set(layout, v, row, d->particles[index].fixed ? (vec3){0} : d->velocities[index]);
     }
+}
+
+static void prepare_terms(const weft_mechanics *mechanics, const weft_evaluation *at) {
+    for (int32_t i = 0; i < mechanics->acting_count; i++)
+        if (mechanics->acting[i].type->prepare)
+            mechanics->acting[i].type->prepare(&mechanics->acting[i], at);
 }
 
 typedef struct force_job {
@@ -101,6 +110,7 @@ static void accelerate_tile(void *context, int32_t tile, int32_t worker) {
 
 void weft_mechanics_accelerate(const weft_mechanics *mechanics, const weft_evaluation *at,
                                double *a, const weft_sum *then, int32_t count) {
+    prepare_terms(mechanics, at);
     weft_parallel_for(mechanics->team, mechanics->layout.tile_count, accelerate_tile,
                       &(force_job){mechanics, at, a, then, count});
 }
@@ -132,8 +142,14 @@ static void assemble_tile(void *context, int32_t tile, int32_t worker) {
 void weft_mechanics_assemble(const weft_mechanics *mechanics, const weft_evaluation *at,
                              double mass_weight, const weft_assembly *assembly) {
     const weft_layout *layout = &mechanics->layout;
+    prepare_terms(mechanics, at);
     weft_parallel_for(mechanics->team, layout->tile_count, assemble_tile,
                       &(assembly_job){mechanics, at, mass_weight, assembly});
+    assembly->matrix->loose_count = assembly->matrix->outer_count = 0;
+    for (int32_t i = 0; i < mechanics->acting_count; i++) {
+        const weft_term *term = &mechanics->acting[i];
+        if (term->type->add_couplings) term->type->add_couplings(term, at, assembly);
+    }
     for (int32_t i = 0; i < layout->fixed_count; i++)
         weft_matrix_isolate_row(assembly->matrix, layout->fixed_rows[i]);
 }

@@ -1,7 +1,7 @@
 #include "world/world.h"
 
-#include "forces/walls.h"
-#include "world/validate.h"
+#include "contact/box.h"
+#include "core/validate.h"
 
 int32_t weft_world_particle_count(const weft_world *world) {
     return world->description.particle_count;

@@ -1,7 +1,7 @@
 /* How a world is stepped, and when its frames are. */
 #include "world/simulation.h"
 
-#include "world/validate.h"
+#include "core/validate.h"
 
 static const double MOST_FRAMES = 1e9;
 
@@ -15,8 +15,6 @@ double weft_frame_rate(const weft_settings *settings) {
 }
 
 static weft_status check_choices(const weft_settings *settings, weft_error *error) {
-    if (!weft_describe_integrator(settings->integrator))
-        return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no integrator %d", settings->integrator);
     if (!weft_solver_name(settings->solver))
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no solver %d", settings->solver);
     if ((size_t)settings->vector_path > (size_t)weft_best_vector_path())
@@ -26,9 +24,6 @@ static weft_status check_choices(const weft_settings *settings, weft_error *erro
 }
 
 static weft_status check_numbers(const weft_settings *settings, weft_error *error) {
-    WEFT_TRY(weft_require_positive_or_auto("dt", settings->dt, error));
-    WEFT_TRY(weft_require_positive_or_auto("tolerance", settings->tolerance, error));
-    WEFT_TRY(weft_require_positive("newton", settings->newton, error));
     WEFT_TRY(weft_require_positive_or_auto("threads", settings->threads, error));
     WEFT_TRY(weft_require_not_negative("time", settings->duration, error));
     WEFT_TRY(weft_require_positive_or_auto("fps", settings->fps, error));
@@ -44,13 +39,23 @@ weft_status weft_world_set_settings(weft_world *world, const weft_settings *sett
     const weft_settings old = world->settings;
     weft_settings own = old;
     weft_copy_sized(&own, settings);
+    WEFT_TRY(weft_check_stepping(&own, &world->tableau, error));
     WEFT_TRY(check_choices(&own, error));
     WEFT_TRY(check_numbers(&own, error));
     world->settings = own;
     if (own.threads != old.threads || own.vector_path != old.vector_path)
         weft_mark_stale(world, WEFT_STALE_STRUCTURE);
-    if (own.integrator != old.integrator || own.solver != old.solver)
+    if (own.integrator != old.integrator || own.solver != old.solver ||
+        own.adaptive != old.adaptive)
         weft_mark_stale(world, WEFT_STALE_METHOD);
+    return WEFT_OK;
+}
+
+weft_status weft_world_set_tableau(weft_world *world, const weft_tableau *tableau,
+                                   weft_error *error) {
+    WEFT_TRY(weft_read_tableau(tableau, &world->tableau, error));
+    world->settings.integrator = WEFT_TABLEAU;
+    weft_mark_stale(world, WEFT_STALE_METHOD);
     return WEFT_OK;
 }
 

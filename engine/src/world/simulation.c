@@ -1,5 +1,6 @@
 #include "world/simulation.h"
 
+#include "contact/bounces.h"
 #include "core/clock.h"
 
 static weft_evaluation evaluation_at(const weft_simulation *simulation, weft_point at) {
@@ -17,14 +18,17 @@ static void accelerate(void *self, weft_point point, double *a, const weft_sum *
     stats->force_seconds += weft_seconds() - start;
 }
 
-static weft_status check_cancel(const weft_world *world, weft_error *error) {
+/* Lists of contacts grow during a step, where they have no way to report a failure. */
+static weft_status check_interruptions(const weft_world *world, weft_error *error) {
+    if (world->simulation->mechanics.arena.failed || world->simulation->method_arena.failed)
+        return WEFT_OUT_OF_MEMORY(error);
     if (!world->cancel || !world->cancel(world->cancel_user)) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_CANCELLED, "cancelled");
 }
 
 static weft_status solve(void *self, const weft_linear_problem *problem, weft_error *error) {
     weft_simulation *simulation = self;
-    WEFT_TRY(check_cancel(simulation->world, error));
+    WEFT_TRY(check_interruptions(simulation->world, error));
     const weft_evaluation at = evaluation_at(simulation, problem->at);
     const double start = weft_seconds();
     weft_mechanics_assemble(&simulation->mechanics, &at, 1,
@@ -40,20 +44,23 @@ static void begin_step(void *self, weft_point start, double h, bool implicit) {
 }
 
 static bool accept_step(void *self, weft_point start, double h, weft_state end) {
-    const weft_mechanics *mechanics = &((const weft_simulation *)self)->mechanics;
+    weft_simulation *simulation = self;
+    const weft_mechanics *mechanics = &simulation->mechanics;
     const weft_evaluation at = {start.time + h, end.x, end.v, start.x};
     for (int32_t i = 0; i < mechanics->acting_count; i++) {
         const weft_term *term = &mechanics->acting[i];
         if (term->type->accept) term->type->accept(term, &at);
     }
-    return false;
+    return weft_follows_xspringies(mechanics->layout.description) &&
+           weft_bounce(&simulation->discs, start.x, start.v, h, end.x, end.v);
 }
 
 static weft_status watch(void *self, weft_point now, weft_error *error) {
     weft_simulation *simulation = self;
-    WEFT_TRY(check_cancel(simulation->world, error));
+    WEFT_TRY(check_interruptions(simulation->world, error));
     const weft_evaluation at = {now.time, now.x, now.v, NULL};
-    if (!weft_has_blown_up(&simulation->stability, &at)) return WEFT_OK;
+    if (simulation->world->settings.keep_going || !weft_has_blown_up(&simulation->stability, &at))
+        return WEFT_OK;
     return WEFT_FAIL(error, WEFT_DIVERGED, "the motion blew up");
 }
 
@@ -87,6 +94,7 @@ static bool compile_structure(weft_world *world) {
         .accept_step = accept_step,
         .watch = watch,
     };
+    weft_discs_create(&simulation->discs, &mechanics->layout, &mechanics->arena);
     return weft_stability_create(&simulation->stability, mechanics);
 }
 
@@ -94,13 +102,13 @@ static bool compile_method(weft_world *world) {
     weft_simulation *simulation = world->simulation;
     weft_mechanics *mechanics = &simulation->mechanics;
     weft_arena *arena = &simulation->method_arena;
-    const weft_method *method = weft_method_of(world->settings.integrator);
+    const weft_method method = weft_method_of(world->settings.integrator, &world->tableau);
     release_method(simulation);
     simulation->warned_of_gain = false;
     if (!weft_stepper_create(&simulation->stepper, arena, &simulation->system, method,
-                             &world->stats))
+                             world->settings.adaptive, &world->stats))
         return false;
-    return !method->info.implicit ||
+    return !method.info.implicit ||
            (weft_mechanics_need_pattern(mechanics) &&
             weft_matrix_create(&simulation->matrix, arena, &mechanics->pattern, 3,
                                mechanics->layout.stride, true) &&
@@ -121,11 +129,13 @@ weft_status weft_simulation_prepare(weft_world *world, weft_error *error) {
     weft_simulation *simulation = world->simulation;
     if (staleness >= WEFT_STALE_STATE) {
         weft_layout_refresh(&simulation->mechanics.layout);
-        weft_mechanics_load(&simulation->mechanics, simulation->stepper.now.x,
-                            simulation->stepper.now.v);
+        weft_mechanics_load(&simulation->mechanics, simulation->stepper.now.y.x,
+                            simulation->stepper.now.y.v);
         simulation->stepper.time = world->time;
     }
+    weft_stepper_restart(&simulation->stepper);
     weft_mechanics_choose_terms(&simulation->mechanics);
+    if (weft_follows_xspringies(&world->description)) weft_discs_refresh(&simulation->discs);
     const weft_evaluation now = weft_simulation_now(simulation);
     weft_stability_reset(&simulation->stability, &now);
     world->staleness = WEFT_FRESH;

@@ -2,6 +2,7 @@
 #ifndef WEFT_WORLD_SIMULATION_H
 #define WEFT_WORLD_SIMULATION_H
 
+#include "contact/discs.h"
 #include "integrate/stepper.h"
 #include "world/mechanics.h"
 #include "world/stability.h"
@@ -12,6 +13,7 @@ typedef struct weft_simulation {
     weft_mechanics mechanics;
     weft_system system;
     weft_stability stability;
+    weft_discs discs;      /* for the bounces of xspringies */
     const double *start_x; /* of the implicit step under way, or NULL */
 
     weft_arena method_arena; /* holds the rest */
@@ -29,7 +31,7 @@ void weft_simulation_destroy(weft_simulation *simulation);
 
 static inline weft_evaluation weft_simulation_now(const weft_simulation *simulation) {
     const weft_stepper *stepper = &simulation->stepper;
-    return (weft_evaluation){stepper->time, stepper->now.x, stepper->now.v, NULL};
+    return (weft_evaluation){stepper->time, stepper->now.y.x, stepper->now.y.v, NULL};
 }
 
 /* Frames a second. */

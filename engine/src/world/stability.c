@@ -50,17 +50,18 @@ double weft_stability_step(weft_stability *stability, const weft_method *method,
     const weft_mechanics *mechanics = stability->mechanics;
     const weft_rates *rates = &stability->rates;
     const int32_t stride = mechanics->layout.stride;
-    if (!stability->has_rates || mechanics->layout.description->force_count > 0) {
+    if (!stability->has_rates) {
+        stability->has_rates = true;
         memset(rates->frequency_squared, 0, stride * sizeof(double));
         memset(rates->damping, 0, stride * sizeof(double));
         for (int32_t i = 0; i < mechanics->acting_count; i++) {
             const weft_term *term = &mechanics->acting[i];
             if (term->type->add_rates) term->type->add_rates(term, now, rates);
+            stability->has_rates &= !term->type->rates_vary;
         }
         stability->frequency_squared =
             weft_max_abs(mechanics->team, stride, rates->frequency_squared);
         stability->damping_rate = weft_max_abs(mechanics->team, stride, rates->damping);
-        stability->has_rates = true;
     }
     return STEP_MARGIN *
            weft_stable_step(method, stability->frequency_squared, stability->damping_rate);

@@ -106,6 +106,11 @@ void weft_world_on_cancel(weft_world *world, bool (*cancel)(void *user), void *u
     world->cancel_user = user;
 }
 
+void weft_world_on_step(weft_world *world, weft_step_callback *observe, void *user) {
+    world->observe = observe;
+    world->observer = user;
+}
+
 void weft_world_on_warning(weft_world *world, weft_warning_callback *warn, void *user) {
     world->warn = warn;
     world->warn_user = user;

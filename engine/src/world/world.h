@@ -6,6 +6,7 @@
 #define WEFT_WORLD_WORLD_H
 
 #include "core/error.h"
+#include "integrate/method.h"
 #include "linear/solver.h"
 #include "model/description.h"
 #include "weft/world.h"
@@ -14,7 +15,7 @@
 /* What an edit makes stale. Each level includes those before it. */
 typedef enum weft_staleness {
     WEFT_FRESH,
-    WEFT_STALE_ENVIRONMENT, /* which forces are present, and the stable step */
+    WEFT_STALE_ENVIRONMENT, /* which forces are present, the stable step, and the history */
     WEFT_STALE_STATE,       /* positions, velocities, masses and pins */
     WEFT_STALE_METHOD,      /* the integrator and the solver */
     WEFT_STALE_STRUCTURE    /* everything */
@@ -30,6 +31,7 @@ struct weft_world {
     int64_t next_id;
 
     weft_settings settings;
+    weft_butcher tableau; /* the user's; no stages if there is none */
     double time;
     weft_solver_memory solver_memory;
     weft_stats stats;
@@ -38,6 +40,8 @@ struct weft_world {
     void *warn_user;
     bool (*cancel)(void *user);
     void *cancel_user;
+    weft_step_callback *observe;
+    void *observer;
 
     struct weft_simulation *simulation;
     weft_staleness staleness;

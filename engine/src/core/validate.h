@@ -1,6 +1,6 @@
 /* Checks of the values that users give. Each names the value in its message, and refuses NaN. */
-#ifndef WEFT_WORLD_VALIDATE_H
-#define WEFT_WORLD_VALIDATE_H
+#ifndef WEFT_CORE_VALIDATE_H
+#define WEFT_CORE_VALIDATE_H
 
 #include "weft/base.h"
 
@@ -15,6 +15,9 @@ weft_status weft_require_not_negative_or_auto(const char *name, double value, we
 /* Finite, and flat in a 2D world. */
 weft_status weft_require_vector(const char *name, const double vector[3], int32_t dimensions,
                                 weft_error *error);
+
+/* `until` is a time that an advance from `now` can reach. */
+weft_status weft_require_later(double now, double until, weft_error *error);
 
 /* From 0 up to but not including `count`. */
 weft_status weft_require_index(const char *name, int32_t index, int32_t count, weft_error *error);

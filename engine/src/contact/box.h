@@ -1,6 +1,6 @@
 /* The geometry of the box's four walls. */
-#ifndef WEFT_FORCES_WALLS_H
-#define WEFT_FORCES_WALLS_H
+#ifndef WEFT_CONTACT_BOX_H
+#define WEFT_CONTACT_BOX_H
 
 #include "model/description.h"
 
@@ -32,6 +32,11 @@ static inline bool weft_has_walls(const weft_walls *walls) {
 }
 
 /* A bit for each wall that x is past by more than `depth`. */
-uint8_t weft_walls_passed(const weft_walls *walls, vec3 x, double depth);
+static inline uint8_t weft_walls_passed(const weft_walls *walls, vec3 x, double depth) {
+    uint32_t passed = 0;
+    for (int32_t side = 0; side < WEFT_WALL_COUNT; side++)
+        if (weft_wall_depth(weft_wall_of(walls, side), x) > depth) passed |= 1U << side;
+    return (uint8_t)passed;
+}
 
 #endif

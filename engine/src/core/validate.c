@@ -1,4 +1,4 @@
-#include "world/validate.h"
+#include "core/validate.h"
 
 #include "core/error.h"
 
@@ -37,6 +37,12 @@ weft_status weft_require_vector(const char *name, const double vector[3], int32_
     if (dimensions == 3 || vector[2] == 0) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s must have z = 0 in a 2D world, not %g", name,
                      vector[2]);
+}
+
+weft_status weft_require_later(double now, double until, weft_error *error) {
+    WEFT_TRY(weft_require_finite("the time to advance to", until, error));
+    if (until >= now) return WEFT_OK;
+    return WEFT_FAIL(error, WEFT_BAD_INPUT, "cannot go back from time %g to %g", now, until);
 }
 
 weft_status weft_require_index(const char *name, int32_t index, int32_t count, weft_error *error) {
