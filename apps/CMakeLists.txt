@@ -1,2 +1,3 @@
+add_subdirectory(plot)
 add_subdirectory(viewer)
 add_subdirectory(weft)

@@ -35,7 +35,7 @@ add_executable(weft-bench
   suites/threads.c)
 weft_compile_options(weft-bench)
 target_compile_definitions(weft-bench PRIVATE DRIVER_DIR="${CMAKE_CURRENT_BINARY_DIR}")
-target_link_libraries(weft-bench PRIVATE bench_common PkgConfig::OpenBLAS OpenMP::OpenMP_C)
+target_link_libraries(weft-bench PRIVATE bench_common weft_plot PkgConfig::OpenBLAS OpenMP::OpenMP_C)
 # The peak is reached only when its loops are unrolled and their multiply-adds fused.
 set_source_files_properties(harness/peak.c PROPERTIES COMPILE_OPTIONS "-O3;-ffp-contract=fast")
 

@@ -25,7 +25,7 @@ bool has_driver(const bench_method *method) {
 
 static bench_job start_job(const char *const arguments[]) {
     bench_job started = {.output = scratch_file()};
-    const int error = start_process(&started.process, arguments, NULL, started.output);
+    const int error = start_process(&started.process, arguments, started.output);
     if (error) errx(EXIT_FAILURE, "%s: %s", arguments[0], strerror(error));
     return started;
 }

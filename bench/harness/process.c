@@ -14,10 +14,9 @@ FILE *scratch_file(void) {
     return file;
 }
 
-int start_process(bench_process *child, const char *const arguments[], FILE *input, FILE *output) {
+int start_process(bench_process *child, const char *const arguments[], FILE *output) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    if (input) posix_spawn_file_actions_adddup2(&actions, fileno(input), STDIN_FILENO);
     posix_spawn_file_actions_adddup2(&actions, fileno(output), STDOUT_FILENO);
     child->program = arguments[0];
     const int error =

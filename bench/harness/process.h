@@ -10,11 +10,11 @@ typedef struct bench_process {
     pid_t id;
 } bench_process;
 
-/* A file with no name, to be a child's input or output. */
+/* A file with no name, to be a child's output. */
 FILE *scratch_file(void);
 
-/* `arguments` ends with NULL. `input` may be NULL. Returns 0 or an errno value. */
-int start_process(bench_process *child, const char *const arguments[], FILE *input, FILE *output);
+/* `arguments` ends with NULL. Returns 0 or an errno value. */
+int start_process(bench_process *child, const char *const arguments[], FILE *output);
 
 /* Waits, and returns the child's peak resident memory in bytes. Its failure ends the program. */
 double finish_process(const bench_process *child);

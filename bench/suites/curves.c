@@ -1,11 +1,11 @@
 #include "suites/curves.h"
 
-#include "harness/process.h"
 #include "harness/support.h"
+#include "plot/gnuplot.h"
 
 #include <err.h>
 #include <math.h>
-#include <string.h>
+#include <stdlib.h>
 
 enum { PANEL_WIDTH = 420, PANEL_HEIGHT = 420 }; /* pixels */
 
@@ -62,10 +62,9 @@ static void write_panel(FILE *script, const bench_options *options, const bench_
 
 void plot_curves(const bench_options *options, const bench_batch batches[], FILE *image) {
     const size_t panels = options->sizes.count;
-    FILE *script = scratch_file();
+    FILE *script = gnuplot_begin((int32_t)panels * PANEL_WIDTH, PANEL_HEIGHT);
+    if (!script) err(EXIT_FAILURE, "cannot make a temporary file");
     fprintf(script,
-            "set encoding utf8\n"
-            "set terminal pngcairo size %zu, %d font 'sans,10'\n"
             "set logscale xy\n"
             "set format x '10^{%%T}'\n"
             "set grid\n"
@@ -73,15 +72,9 @@ void plot_curves(const bench_options *options, const bench_batch batches[], FILE
             "set xlabel 'structural stiffness (N/m)'\n"
             "set ylabel 'milliseconds a frame'\n"
             "set multiplot layout 1, %zu\n",
-            panels * PANEL_WIDTH, PANEL_HEIGHT, panels);
+            panels);
     for (size_t s = 0; s < panels; s++) write_panel(script, options, &batches[s]);
     fputs("unset multiplot\n", script);
-    rewind(script);
-
-    bench_process gnuplot;
-    const int error = start_process(&gnuplot, (const char *[]){"gnuplot", NULL}, script, image);
-    if (error)
-        errx(EXIT_BAD_USAGE, "gnuplot: %s; install the package gnuplot-nox", strerror(error));
-    finish_process(&gnuplot);
-    fclose(script);
+    const gnuplot_result result = gnuplot_finish(script, image);
+    if (result != GNUPLOT_DRAWN) errx(EXIT_BAD_USAGE, "%s", gnuplot_explain(result));
 }
