@@ -18,6 +18,7 @@ typedef struct command {
 extern const command view_command;
 extern const command sim_command;
 extern const command check_command;
+extern const command study_command;
 extern const command info_command;
 
 #endif

@@ -19,7 +19,7 @@ void print_overview(FILE *stream, const command *const *commands) {
           "Commands:\n",
           stream);
     for (const command *const *each = commands; *each; each++)
-        fprintf(stream, "  %-6s %-8s %s\n", (*each)->name, (*each)->operand, (*each)->summary);
+        fprintf(stream, "  %-6s %-10s %s\n", (*each)->name, (*each)->operand, (*each)->summary);
     print_scene_note(stream);
     fputs("\nExamples:\n", stream);
     for (const command *const *each = commands; *each; each++) print_examples(stream, *each, 2);

@@ -5,8 +5,8 @@
 #include <errno.h>
 #include <string.h>
 
-static const command *const commands[] = {&view_command, &sim_command, &check_command,
-                                          &info_command, NULL};
+static const command *const commands[] = {&view_command,  &sim_command,  &check_command,
+                                          &study_command, &info_command, NULL};
 
 static const command *find_command(const char *name) {
     const command *const *each = commands;

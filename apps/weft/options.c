@@ -32,6 +32,15 @@ static const option_row rows[] = {
      "write energies, strain and work as CSV, a row a frame"},
     {"seed", 0, "N", OPTIONS_CHECK, WORD, offsetof(options, seed),
      "choose other random states and directions (default 1)"},
+    {"output", 'o', "DIR", OPTIONS_STUDY, WORD, offsetof(options, directory),
+     "where the CSV files and the plot go; made if missing"},
+    {"integrators", 0, "A,B", OPTIONS_STUDY, WORD, offsetof(options, integrators),
+     "the methods to compare; default: all"},
+    {"effort", 0, "X", OPTIONS_STUDY, WORD, offsetof(options, effort),
+     "allow X times the work, for longer and finer runs"},
+    {"particle", 0, "ID", OPTIONS_STUDY, WORD, offsetof(options, particle),
+     "phase: whose path; default: the one that moves most"},
+    {"axis", 0, "x|y|z", OPTIONS_STUDY, WORD, offsetof(options, axis), "phase: which coordinate"},
     {"set", 0, "PATH=YAML", OPTIONS_SCENE, LIST, offsetof(options, overrides),
      "override one value of the scene; repeatable"},
     SETTING_ROW("integrator", "NAME", "the method; 'weft info' lists them"),
@@ -61,10 +70,12 @@ static int code_of(const option_row *row) {
     return row->letter ? row->letter : FIRST_LONG_CODE + (int)(row - rows);
 }
 
-static const option_row *find_row(int code) {
+/* Of rows that share a letter, the one in these groups. */
+static const option_row *find_row(int code, uint32_t groups) {
+    const option_row *found = NULL;
     for (const option_row *row = rows; row < rows + ROW_COUNT; row++)
-        if (code_of(row) == code) return row;
-    return NULL;
+        if (code_of(row) == code && (!found || row->group & groups)) found = row;
+    return found;
 }
 
 typedef struct getopt_tables {
@@ -106,7 +117,12 @@ static exit_status store(options *given, const option_row *row, const char *valu
     return STATUS_SUCCESS;
 }
 
-static exit_status store_scene(options *given, const char *command, const char *word) {
+static exit_status store_operand(options *given, const char *command, const char *word,
+                                 uint32_t groups) {
+    if (groups & OPTIONS_STUDY && !given->study) {
+        given->study = word;
+        return STATUS_SUCCESS;
+    }
     if (given->scene)
         return REFUSE("weft %s: takes one scene, but got '%s' and '%s'", command, given->scene,
                       word);
@@ -117,9 +133,9 @@ static exit_status store_scene(options *given, const char *command, const char *
 /* Acts on what getopt_long returned. */
 static exit_status take(options *given, int code, char **argv, uint32_t groups) {
     const char *command = argv[0];
-    if (code == OPERAND) return store_scene(given, command, optarg);
+    if (code == OPERAND) return store_operand(given, command, optarg, groups);
     const bool misused = code == '?' || code == ':';
-    const option_row *row = find_row(misused ? optopt : code);
+    const option_row *row = find_row(misused ? optopt : code, groups);
     if (!row) {
         const char letter[] = {'-', (char)optopt, '\0'};
         return REFUSE("weft %s: unknown option '%s'; see 'weft %s --help'", command,
@@ -143,7 +159,7 @@ exit_status options_parse(int argc, char **argv, uint32_t groups, options *given
         status = take(given, code, argv, groups | OPTIONS_HELP);
     }
     for (int i = optind; status == STATUS_SUCCESS && i < argc; i++) /* those after "--" */
-        status = store_scene(given, argv[0], argv[i]);
+        status = store_operand(given, argv[0], argv[i], groups);
     if (status != STATUS_SUCCESS) return status;
     if (options_have_setting(given, "steps") && options_have_setting(given, "time"))
         return REFUSE("weft %s: give --steps or --time, not both", argv[0]);

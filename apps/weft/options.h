@@ -10,7 +10,8 @@ typedef enum option_group {
     OPTIONS_SCENE = 1 << 1, /* what to simulate, and how */
     OPTIONS_RECORD = 1 << 2,
     OPTIONS_CHECK = 1 << 3,
-    OPTIONS_REPORT = 1 << 4
+    OPTIONS_REPORT = 1 << 4,
+    OPTIONS_STUDY = 1 << 5 /* and the first operand is the kind of study */
 } option_group;
 
 /* Strings of argv. */
@@ -25,6 +26,7 @@ typedef struct options {
     word_list setting_keys, setting_values; /* such as "dt" and "1/120" */
     word_list outputs;
     const char *stats, *seed;
+    const char *study, *directory, *integrators, *effort, *particle, *axis;
     bool json, quiet, help;
 } options;
 

@@ -1,0 +1,99 @@
+/* Any step lasts a run that is short enough. So the search is repeated on longer and longer runs:
+ * a true limit stays where it is, and that of a method that always gains energy keeps falling. */
+#include "study/stable_step.h"
+
+#include "study/trial.h"
+
+#include <math.h>
+
+enum { FEWEST_STEPS = 32, FIRST_STEPS = 512, MOST_STEPS = 1 << 19, LENGTHENING = 4 };
+enum { ENERGY_CHECKS = 256, RUNS_IN_A_SEARCH = 12, STRIDE = 8 };
+
+static const double MOST_RADIANS = 500, LEAST_RADIANS = 1e-5; /* of the fastest motion, a step */
+static const double PRECISION = 1.004, UNMOVED = 1.01;        /* ratios of steps */
+static const double NEWTON_TOLERANCE = 1e-9;                  /* of the scene's scale of speed */
+
+/* A fall of the limit, as a logarithm, is steady if it is this large, and this much of the last. */
+static const double STEADY_FALL = 0.1, STEADY_SHARE = 0.75;
+
+typedef struct search {
+    study *s;
+    trial run;
+    int64_t steps;
+    double work;
+} search;
+
+static bool is_bounded(void *scale, weft_world *world, int32_t stop) {
+    (void)stop;
+    return energy_gain(scale, world) < UNSTABLE_GAIN;
+}
+
+static bool lasts(search *hunt, double step) {
+    const schedule times = schedule_of(step, hunt->steps, ENERGY_CHECKS);
+    hunt->run.step = step;
+    const outcome result = trial_run(hunt->s, &hunt->run, &times);
+    hunt->work += result.work;
+    return result.end == FINISHED;
+}
+
+static double bisect(search *hunt, double stable, double unstable) {
+    while (unstable > PRECISION * stable) {
+        const double middle = sqrt(stable * unstable);
+        *(lasts(hunt, middle) ? &stable : &unstable) = middle;
+    }
+    return stable;
+}
+
+/* The limit under a step that does not last, or NaN. Strides start at `stride` and grow. */
+static double search_below(search *hunt, double unstable, double stride) {
+    while (unstable * hunt->s->scales.omega > LEAST_RADIANS) {
+        if (lasts(hunt, unstable / stride)) return bisect(hunt, unstable / stride, unstable);
+        unstable /= stride;
+        stride = fmin(stride * stride, STRIDE);
+    }
+    return NAN;
+}
+
+static step_limit search_first(search *hunt) {
+    const double omega = hunt->s->scales.omega;
+    double stable = 1 / omega;
+    if (!lasts(hunt, stable))
+        return (step_limit){LIMIT_AT_MOST, search_below(hunt, stable, 2), hunt->steps};
+    for (; stable * omega < MOST_RADIANS; stable *= STRIDE)
+        if (!lasts(hunt, STRIDE * stable))
+            return (step_limit){LIMIT_AT_MOST, bisect(hunt, stable, STRIDE * stable), hunt->steps};
+    return (step_limit){LIMIT_BEYOND, stable, hunt->steps};
+}
+
+static bool can_lengthen(const search *hunt) {
+    return hunt->steps < MOST_STEPS && 2 * hunt->work < hunt->s->scales.budget;
+}
+
+static step_limit confirm(search *hunt, step_limit limit) {
+    double last_fall = INFINITY;
+    while (!isnan(limit.step) && can_lengthen(hunt)) {
+        hunt->steps *= LENGTHENING;
+        if (lasts(hunt, limit.step)) return (step_limit){LIMIT_FOUND, limit.step, hunt->steps};
+        const double step = search_below(hunt, limit.step, UNMOVED);
+        const double fall = log(limit.step / step);
+        if (fall <= log(UNMOVED)) return (step_limit){LIMIT_FOUND, step, hunt->steps};
+        const bool steady = fall > STEADY_FALL && fall > STEADY_SHARE * last_fall;
+        limit = (step_limit){steady ? LIMIT_NONE : LIMIT_AT_MOST, step, hunt->steps};
+        last_fall = fall;
+    }
+    if (isnan(limit.step)) limit.kind = LIMIT_NONE;
+    return limit;
+}
+
+step_limit find_step_limit(study *s, const method *integrator, const energy_scale *scale) {
+    energy_scale judge = *scale;
+    const double affordable = affordable_steps(s, integrator->info->implicit) / RUNS_IN_A_SEARCH;
+    search hunt = {s,
+                   {*integrator, .keep_going = true, .visit = is_bounded, .user = &judge},
+                   (int64_t)fmax(FEWEST_STEPS, fmin(affordable, FIRST_STEPS)),
+                   0};
+    if (!s->asked.has_tolerance)
+        hunt.run.tolerance = NEWTON_TOLERANCE * s->scales.omega * s->scales.size;
+    const step_limit first = search_first(&hunt);
+    return first.kind == LIMIT_BEYOND ? first : confirm(&hunt, first);
+}

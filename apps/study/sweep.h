@@ -1,0 +1,30 @@
+/* Runs of one method, each more exact than the last: the step is halved, or under error control the
+ * tolerance is divided by ten. */
+#ifndef STUDY_SWEEP_H
+#define STUDY_SWEEP_H
+
+#include "study/reference.h"
+
+enum { MOST_RUNGS = 32 };
+
+typedef struct rung {
+    double step;      /* s: the mean, under error control */
+    double tolerance; /* NaN without error control */
+    double error;     /* m; NaN if the run diverged */
+    double floor;     /* m */
+    bool at_floor;    /* the error no longer tells of the method */
+    weft_stats stats;
+} rung;
+
+typedef struct sweep {
+    rung rungs[MOST_RUNGS];
+    int32_t count;
+} sweep;
+
+/* Goes on to the floor, or as far as the budget allows. */
+sweep sweep_method(study *s, const method *integrator, const reference *truth);
+
+/* "diverged", "at the floor" or "". */
+const char *rung_remark(const rung *run);
+
+#endif
