@@ -8,7 +8,9 @@ enum { TITLE_HEIGHT = 30, KEY_WIDTH = 170 };
 enum { LEFT_MARGIN = 84, NAMES_MARGIN = 130, RIGHT_MARGIN = 20, TOP_MARGIN = 30, FOOT_MARGIN = 52 };
 
 static const char *const COLOURS[] = {"#1f77b4", "#d62728", "#2ca02c", "#ff7f0e", "#9467bd",
-                                      "#17becf", "#8c564b", "#e377c2", "#a8a800", "#202020"};
+                                      "#17becf", "#8c564b", "#e377c2", "#a8a800", "#202020",
+                                      "#8ab8f0", "#ff9080", "#80d870", "#f0c020", "#500090",
+                                      "#006858", "#c8a078", "#e000e0", "#0020e0", "#900030"};
 static const int32_t MARK_TYPES[] = {6, 4, 8, 2, 12, 1, 10}; /* hollow, for curves that coincide */
 static const char GUIDE_STYLE[] = "with lines linewidth 3 linecolor '#b8b8b8'";
 static const double ARROW_LENGTH = 0.04; /* of the panel */
@@ -78,7 +80,7 @@ static panel fit_panel(const chart *plot, panel frame) {
         return frame;
     }
     frame.x.low /= 2;
-    frame.x.high *= fmax(2, pow(frame.x.high / frame.x.low, 0.4));
+    frame.x.high *= pow(fmax(frame.x.high / frame.x.low, 5), 0.7);
     frame.y = (axis){"", false, plot->curve_count - 0.4, -0.6};
     return frame;
 }
@@ -138,9 +140,10 @@ static void write_point(FILE *script, const panel *frame, const layer *drawn, co
     const cell y = point->cells[drawn->y];
     if (drawn->style == ARROWS)
         write_arrow(script, frame, drawn, point);
+    else if (drawn->style == BARS && can_show(&frame->x, x))
+        fprintf(script, "%.17g %d \"%.3g: %s\"\n", x, curve, x, y.text);
     else if (drawn->style == BARS)
-        fprintf(script, "%.17g %d \"%s\"\n", can_show(&frame->x, x) ? x : frame->x.low, curve,
-                y.text);
+        fprintf(script, "%.17g %d \"%s\"\n", frame->x.low, curve, y.text);
     else if (can_show(&frame->x, x) && can_show(&frame->y, y.number))
         fprintf(script, "%.17g %.17g\n", x, y.number);
 }
@@ -204,15 +207,17 @@ static void write_panel(FILE *script, const chart *plot, const panel *frame) {
 /* One key serves all panels. It is a plot of its own, with nothing in it. */
 static void write_key(FILE *script, const chart *plot, const page *sheet) {
     const panel *first = &plot->panels[0];
-    const layer_style style = first->layers[layer_count(first) - 1].style == MARKS ? MARKS : LINES;
+    const layer *top = &first->layers[layer_count(first) - 1];
+    const int32_t named = top->only ? 0 : plot->curve_count; /* else the titles name them */
     fprintf(script,
+            "set tmargin at screen 1\nset bmargin at screen 0\n"
             "unset border\nunset tics\nunset grid\nunset title\nunset xlabel\nunset ylabel\n"
             "set key at screen %g, %g left top reverse Left samplen 3\nplot NaN notitle",
             1 - (double)KEY_WIDTH / sheet->width,
             1 - (double)(TITLE_HEIGHT + TOP_MARGIN) / sheet->height);
-    for (int32_t c = 0; c < plot->curve_count; c++) {
+    for (int32_t c = 0; c < named; c++) {
         fprintf(script, ", NaN title '%s' ", plot->curves[c]);
-        write_style(script, first, style, c);
+        write_style(script, first, top->style == MARKS ? MARKS : LINES, c);
     }
     if (plot->guide) fprintf(script, ", NaN title '%s' %s", plot->guide, GUIDE_STYLE);
     fputc('\n', script);
@@ -220,9 +225,9 @@ static void write_key(FILE *script, const chart *plot, const page *sheet) {
 
 static void write_preamble(FILE *script, const chart *plot, const page *sheet, const char *title) {
     for (int32_t c = 0; c < plot->curve_count; c++)
-        fprintf(script, "set style line %d linewidth 1.6 linecolor '%s' dashtype %d pointtype %d\n",
-                c + 1, COLOURS[c % COLOUR_COUNT], 1 + c / COLOUR_COUNT, MARK_TYPES[c % MARK_COUNT]);
-    fputs("set grid linecolor '#e4e4e4' dashtype solid\nset border linecolor '#606060'\n"
+        fprintf(script, "set style line %d linewidth 1.6 linecolor '%s' pointtype %d\n", c + 1,
+                COLOURS[c % COLOUR_COUNT], MARK_TYPES[c % MARK_COUNT]);
+    fputs("set grid linetype 1 linecolor '#ececec'\nset border linecolor '#606060'\n"
           "set tics nomirror scale 0.6, 0 textcolor 'black'\nset clip two\nunset key\n"
           "set multiplot\nset label 1 ",
           script);

@@ -26,8 +26,6 @@ static const table_layout STEPS = {
 
 enum { MOST_STEPS_KEPT = 2000 };
 
-static const double STABLE_SHARE = 1.0 / 8; /* of the budget, for a barely stable explicit run */
-
 static void add_runs(table *results, const char *name, const sweep *runs) {
     for (const rung *run = runs->rungs; run < runs->rungs + runs->count; run++) {
         const weft_stats *stats = &run->stats;
@@ -86,10 +84,8 @@ static void add_panels(study *s, const table *runs, const table *steps) {
 
 void study_cost(study *s) {
     table *all_runs = study_add_table(s, &RUNS), *steps = study_add_table(s, &STEPS);
-    const double duration =
-        choose_duration(s, 1 / s->scales.omega, STABLE_SHARE * affordable_steps(s, false));
     reference truth;
-    reference_create(s, duration, s->scales.dt, &truth);
+    reference_create(s, sweep_duration(s, INFINITY), s->scales.dt, &truth);
     for (int32_t m = 0; study_reaches(s, m); m++) {
         const method *integrator = &s->asked.methods[m];
         const sweep runs = sweep_method(s, integrator, &truth);

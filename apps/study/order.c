@@ -25,8 +25,8 @@ static const table_layout SUMMARY = {"integrators",
                                       {"floor", AS_POWER},
                                       {"remark", AS_TEXT}}};
 
-static const double FIRST_RADIANS = 0.25; /* inside every method's region of stability */
-static const double MOST_FIRST_STEPS = 128;
+static const double FIRST_RADIANS = 0.25;   /* inside every method's region of stability */
+static const double MOST_RADIANS = 256;     /* in a whole run: more needs more halvings */
 static const double FIRST_SHARE = 1.0 / 16; /* of the budget: enough for three halvings */
 static const double SHORTFALL = 0.3;
 
@@ -80,12 +80,18 @@ static void add_summary(table *results, const weft_integrator_info *info, const 
                                {.text = verdict(info, order, last)}}});
 }
 
+/* Longer where the dearest method cannot afford better. Explicit ones then diverge at first. */
+static double first_step(const study *s, double duration) {
+    const double step = choose_step(s, FIRST_RADIANS);
+    if (s->asked.has_dt) return step;
+    return fmax(step, fmin(s->scales.dt, duration / (FIRST_SHARE * affordable_steps_of_all(s))));
+}
+
 void study_order(study *s) {
     table *all_runs = study_add_table(s, &RUNS), *summary = study_add_table(s, &SUMMARY);
-    const double step = choose_step(s, FIRST_RADIANS);
-    const double most_steps = fmin(MOST_FIRST_STEPS, FIRST_SHARE * affordable_steps_of_all(s));
+    const double duration = sweep_duration(s, MOST_RADIANS);
     reference truth;
-    reference_create(s, choose_duration(s, step, most_steps), step, &truth);
+    reference_create(s, duration, first_step(s, duration), &truth);
     for (int32_t m = 0; study_reaches(s, m); m++) {
         const method *integrator = &s->asked.methods[m];
         const sweep runs = sweep_method(s, integrator, &truth);

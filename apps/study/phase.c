@@ -134,9 +134,8 @@ static axis frame_paths(const tracer *pen, int32_t c, const char *label) {
 
 /* Puts the particle on its line where the coordinate has these values. NaN on failure. */
 static double acceleration_at(study *s, weft_world *world, const survey *seen, int32_t coordinate,
-                              double position, double velocity) {
+                              double position, double velocity, double *accelerations) {
     const int32_t index = coordinate / 3;
-    double *accelerations = seen->reach; /* which has served its purpose */
     weft_particle particle = WEFT_PARTICLE_INIT;
     weft_world_get_particle(world, weft_world_particle_ids(world)[index], &particle, NULL);
     for (int32_t k = 0; k < 3; k++) {
@@ -157,12 +156,15 @@ static double grid_point(const axis *range, int32_t i) {
 static const table *sample_field(study *s, const survey *seen, int32_t coordinate,
                                  const panel *frame) {
     table *field = study_add_table(s, &FIELD);
-    weft_world *world = study_copy_world(s);
+    weft_world *world = study_copy_world(s, s->world);
+    double *accelerations = study_allocate_vectors(s, 1);
     for (int32_t i = 0; s->status == WEFT_OK && i < ARROWS_A_SIDE * ARROWS_A_SIDE; i++) {
         const double x = grid_point(&frame->x, i % ARROWS_A_SIDE);
         const double v = grid_point(&frame->y, i / ARROWS_A_SIDE);
-        table_add(field, &(row){{{x}, {v}, {acceleration_at(s, world, seen, coordinate, x, v)}}});
+        const double a = acceleration_at(s, world, seen, coordinate, x, v, accelerations);
+        table_add(field, &(row){{{x}, {v}, {a}}});
     }
+    free(accelerations);
     weft_world_destroy(world);
     return field;
 }
@@ -193,7 +195,7 @@ void study_phase(study *s) {
     table *summary = study_add_table(s, &SUMMARY), *paths = study_add_table(s, &PATHS);
     const schedule times = plan_display(s, PATH_SAMPLES);
     survey seen = {.start = weft_world_positions(s->world),
-                   .reach = study_allocate(s, (size_t)3 * weft_world_particle_count(s->world)),
+                   .reach = study_allocate_vectors(s, 1),
                    .straight = true};
     if (!seen.reach) return;
     const trial exact = {reference_method(), times.step, REFERENCE_TOLERANCE * s->scales.size,

@@ -8,16 +8,14 @@
 #include <string.h>
 
 /* An error is the worst of several times: at one alone, a method's leading error may vanish. */
-enum { STOPS = 7, TIGHTENINGS = 4, MOST_CUTS = 4, FEWEST_STEPS = 8 };
+enum { STOPS = 7, STATE_VECTORS = 2 * (STOPS + 1) };
+
+enum { TIGHTENINGS = 4, MOST_CUTS = 4, FEWEST_STEPS = 8 };
 
 /* Of the scene's size. */
 static const double LOOSEST = 1e-6, TRUSTED = 1e-9;
 static const double TIGHTENING = 100;
-static const double BUDGETS = 4; /* one run may cost this many methods' budgets */
-
-static size_t state_count(const reference *truth) {
-    return (size_t)(STOPS + 1) * 6 * truth->particles;
-}
+static const double BUDGETS = 1.5; /* one run may cost this many methods' budgets */
 
 static double *positions_at(const reference *truth, int32_t stop) {
     return truth->states + (size_t)stop * 6 * truth->particles;
@@ -53,7 +51,7 @@ static double adopt(reference *truth, const reference *better) {
     for (int32_t stop = 0; stop <= truth->times.stops; stop++)
         gap = fmax(gap,
                    error_of(truth, stop, positions_at(better, stop), velocities_at(better, stop)));
-    memcpy(truth->states, better->states, state_count(truth) * sizeof(double));
+    memcpy(truth->states, better->states, sizeof(double[STATE_VECTORS][3]) * truth->particles);
     return gap;
 }
 
@@ -72,7 +70,8 @@ static double integrate(study *s, reference *truth, reference *draft) {
                  .user = draft};
     truth->uncertainty = INFINITY;
     for (int32_t i = 0; i <= TIGHTENINGS; i++) {
-        run.step = ldexp(truth->times.step, -i); /* xspringies' bounces depend on it alone */
+        run.step =
+            truth->times.step / (1 + i / 3.0); /* bounces after a step depend on this alone */
         run.budget = i > 1 ? BUDGETS * s->scales.budget : 0;
         if (trial_run(s, &run, &truth->times).end != FINISHED) break;
         const double gap = adopt(truth, draft);
@@ -131,8 +130,8 @@ bool reference_create(study *s, double duration, double step, reference *truth) 
     *truth =
         (reference){.particles = weft_world_particle_count(s->world), .omega = s->scales.omega};
     reference draft = *truth;
-    truth->states = study_allocate(s, state_count(truth));
-    draft.states = study_allocate(s, state_count(truth));
+    truth->states = study_allocate_vectors(s, STATE_VECTORS);
+    draft.states = study_allocate_vectors(s, STATE_VECTORS);
     if (truth->states && draft.states) solve(s, duration, step, truth, &draft);
     reference_release(&draft);
     if (s->status != WEFT_OK) return false;

@@ -6,9 +6,9 @@
 enum { MOST_STEPS = 40, ITERATIONS = 8 };
 
 static const double GROWTH = 1.5;
-static const double SETTLED = 1e-4;   /* of the energy lost so far */
-static const double ROUNDING = 1e-12; /* of an energy */
-static const double NUDGE = 1e-4;     /* of the scene's scale of speed */
+static const double NEARLY_SETTLED = 1e-4, SETTLED = 1e-12; /* of the energy lost so far */
+static const double ROUNDING = 1e-12;                       /* of an energy */
+static const double NUDGE = 1e-5;                           /* of the scene's scale of speed */
 
 /* NaN on failure. */
 static double total_energy(weft_world *world) {
@@ -17,8 +17,19 @@ static double total_energy(weft_world *world) {
     return measures.kinetic_energy + measures.potential_energy;
 }
 
-double energy_gain(const energy_scale *scale, weft_world *world) {
-    return (total_energy(world) - scale->rest) / (scale->start - scale->rest);
+double energy_gain(const launch *start, weft_world *world) {
+    return (total_energy(world) - start->rest_energy) / (start->energy - start->rest_energy);
+}
+
+double launch_speed(const launch *start) {
+    const int32_t *ids = weft_world_particle_ids(start->world);
+    double mass = 0;
+    for (int32_t i = 0; i < weft_world_particle_count(start->world); i++) {
+        weft_particle particle = WEFT_PARTICLE_INIT;
+        weft_world_get_particle(start->world, ids[i], &particle, NULL);
+        mass += particle.fixed ? 0 : particle.mass;
+    }
+    return sqrt(2 * (start->energy - start->rest_energy) / mass);
 }
 
 /* A step of backward Euler from a standstill only goes downhill. Returns the energy after it. */
@@ -34,47 +45,71 @@ static double creep(const study *s, weft_world *world, double step, const double
     return total_energy(world);
 }
 
-/* Returns the lowest energy on the way. */
-static double settle(study *s, weft_world *world, const double *zeros) {
+typedef struct descent {
+    double first, lowest; /* J */
+    double last_drop;     /* J: in a step of the longest kind, or infinite */
+} descent;
+
+static bool has_settled(const descent *way, double share) {
+    return way->last_drop <= share * (way->first - way->lowest) + ROUNDING * fabs(way->lowest);
+}
+
+static descent settle(study *s, weft_world *world, const double *zeros) {
     study_check(s, weft_world_set_state(world, NULL, zeros, &s->error));
     const double first = total_energy(world);
     const double longest = fmax(s->scales.duration, 10 / s->scales.omega);
-    double lowest = first, step = fmin(s->scales.dt, longest);
-    for (int32_t i = 0; i < MOST_STEPS; i++) {
-        const double drop = lowest - creep(s, world, step, zeros);
-        if (isnan(drop)) break;
-        lowest -= fmax(drop, 0);
-        if (step == longest && drop <= SETTLED * (first - lowest)) return lowest;
+    descent way = {first, first, INFINITY};
+    double step = fmin(s->scales.dt, longest);
+    for (int32_t i = 0; i < MOST_STEPS && !has_settled(&way, SETTLED); i++) {
+        const double energy = creep(s, world, step, zeros);
+        if (isnan(energy)) break;
+        if (step == longest) way.last_drop = fabs(way.lowest - energy);
+        way.lowest = fmin(way.lowest, energy);
         step = fmin(GROWTH * step, longest);
     }
-    study_note(s, "The scene does not come to rest; the lowest energy reached stands for that.");
-    return lowest;
+    return way;
 }
 
 /* Gives the particles small velocities with no pattern, which stir every mode. */
-static void nudge(study *s, double *velocities) {
+static void nudge(study *s, launch *start, double *velocities) {
     const double speed = NUDGE * s->scales.omega * s->scales.size;
     for (int32_t i = 0; i < 3 * weft_world_particle_count(s->world); i++)
         if (i % 3 < weft_world_dimensions(s->world)) velocities[i] = speed * sin(1 + (double)i * i);
-    study_check(s, weft_world_set_state(s->world, NULL, velocities, &s->error));
-    study_note(s, "The scene starts at rest, so its particles get speeds up to %.2g m/s.", speed);
+    study_check(s, weft_world_set_state(start->world, NULL, velocities, &s->error));
+    start->energy = total_energy(start->world);
 }
 
-static bool is_at_rest(const energy_scale *scale) {
-    return !(scale->start - scale->rest > ROUNDING * fabs(scale->start));
+static bool is_at_rest(const launch *start) {
+    return !(start->energy - start->rest_energy > ROUNDING * fabs(start->energy));
 }
 
-energy_scale find_energy_scale(study *s) {
-    energy_scale scale = {NAN, total_energy(s->world)};
-    double *velocities = study_allocate(s, (size_t)3 * weft_world_particle_count(s->world));
-    weft_world *copy = study_copy_world(s);
-    if (velocities && copy) {
-        scale.rest = settle(s, copy, velocities);
-        if (is_at_rest(&scale)) nudge(s, velocities);
-        scale.start = total_energy(s->world);
-        if (is_at_rest(&scale)) study_fail(s, WEFT_BAD_INPUT, "nothing in this scene can move");
+static void find_energies(study *s, launches *starts, double *velocities) {
+    const descent way = settle(s, starts->near_rest.world, velocities);
+    starts->scene.energy = total_energy(starts->scene.world);
+    starts->scene.rest_energy = starts->near_rest.rest_energy = way.lowest;
+    if (!has_settled(&way, NEARLY_SETTLED))
+        study_note(s, "The scene does not come to rest; its lowest energy on the way stands in.");
+    if (is_at_rest(&starts->scene)) {
+        study_note(s, "The scene starts at rest, so it is nudged.");
+        nudge(s, &starts->scene, velocities);
     }
-    weft_world_destroy(copy);
+    if (is_at_rest(&starts->scene)) study_fail(s, WEFT_BAD_INPUT, "nothing in this scene can move");
+    nudge(s, &starts->near_rest, velocities);
+    if (has_settled(&way, SETTLED) && !is_at_rest(&starts->near_rest)) return;
+    weft_world_destroy(starts->near_rest.world);
+    starts->near_rest.world = NULL;
+}
+
+launches launches_create(study *s) {
+    launches starts = {.scene.world = study_copy_world(s, s->world)};
+    starts.near_rest.world = study_copy_world(s, s->world);
+    double *velocities = study_allocate_vectors(s, 1);
+    if (velocities && starts.near_rest.world) find_energies(s, &starts, velocities);
     free(velocities);
-    return scale;
+    return starts;
+}
+
+void launches_release(launches *starts) {
+    weft_world_destroy(starts->scene.world);
+    weft_world_destroy(starts->near_rest.world);
 }

@@ -4,16 +4,18 @@
 
 #include <math.h>
 
-enum { LIMIT_STEP = 1, LIMIT_VERDICT = 5 };
+enum { LIMIT_STEP = 1, LIMIT_VERDICT = 4 };
 
 static const table_layout LIMITS = {"integrators",
                                     "stability.csv",
                                     {{"integrator", AS_TEXT},
                                      [LIMIT_STEP] = {"step", AS_GENERAL},
-                                     {"step_times_omega", AS_GENERAL},
+                                     {"h_omega", AS_GENERAL},
                                      {"steps_tried", AS_COUNT},
-                                     {"final_energy", AS_GENERAL},
-                                     [LIMIT_VERDICT] = {"verdict", AS_TEXT}}};
+                                     [LIMIT_VERDICT] = {"verdict", AS_TEXT},
+                                     {"near_rest_step", AS_GENERAL},
+                                     {"near_rest_verdict", AS_TEXT},
+                                     {"final_energy", AS_GENERAL}}};
 
 enum { ENERGY_TIME = 1, ENERGY_GAIN };
 
@@ -22,7 +24,7 @@ static const table_layout ENERGIES = {
     "stability-energy.csv",
     {{"integrator", AS_TEXT}, [ENERGY_TIME] = {"time", AS_GENERAL}, {"energy", AS_GENERAL}}};
 
-enum { ENERGY_SAMPLES = 600, KIND_COUNT = LIMIT_BEYOND + 1 };
+enum { ENERGY_SAMPLES = 600, KIND_COUNT = LIMIT_UNTRIED + 1 };
 
 static const double LEAST_GAIN_SHOWN = 1e-4; /* the rest state is known no better */
 
@@ -34,19 +36,21 @@ static const struct {
     [LIMIT_NONE] = {"no stable step", "the step shown lasts the steps tried, but falls steadily "
                                       "as runs lengthen"},
     [LIMIT_BEYOND] = {"no limit", "every step tried is stable, up to the one shown"},
+    [LIMIT_ADAPTIVE] = {"adaptive", "the method chooses its own steps"},
+    [LIMIT_UNTRIED] = {"not tried", "the rest state is not known well enough"},
 };
 
 typedef struct energy_log {
     table *energies;
     const char *name;
-    const energy_scale *scale;
+    const launch *start;
     double gain, lowest, highest; /* the last two are of all methods */
 } energy_log;
 
 static bool log_energy(void *user, weft_world *world, int32_t stop) {
     (void)stop;
     energy_log *history = user;
-    history->gain = energy_gain(history->scale, world);
+    history->gain = energy_gain(history->start, world);
     history->lowest = fmin(history->lowest, history->gain);
     history->highest = fmax(history->highest, history->gain);
     table_add(history->energies,
@@ -58,8 +62,9 @@ static bool log_energy(void *user, weft_world *world, int32_t stop) {
 static double trace_energy(study *s, const method *integrator, const schedule *times,
                            energy_log *history) {
     history->name = integrator->info->name;
-    const trial run = {*integrator, times->step, .keep_going = true, .visit = log_energy,
-                       .user = history};
+    const trial run = {*integrator,         times->step,
+                       .keep_going = true,  .start = history->start->world,
+                       .visit = log_energy, .user = history};
     return trial_run(s, &run, times).end == FINISHED ? history->gain : NAN;
 }
 
@@ -79,28 +84,31 @@ static void add_panels(study *s, const table *limits, const energy_log *history)
 
 void study_stability(study *s) {
     table *limits = study_add_table(s, &LIMITS);
-    const energy_scale scale = find_energy_scale(s);
-    study_note(s,
-               "A step is stable while the energy above rest stays under %d times its start, "
-               "%.4g J. omega is %.4g/s.",
-               UNSTABLE_GAIN, scale.start - scale.rest, s->scales.omega);
+    launches starts = launches_create(s);
+    study_note(
+        s, "A step is stable while the energy above rest stays under %d times its start, %.4g J.",
+        UNSTABLE_GAIN, starts.scene.energy - starts.scene.rest_energy);
+    study_note(s, "omega is %.4g/s. near_rest is for small motions about the rest state.",
+               s->scales.omega);
     const schedule times = plan_display(s, ENERGY_SAMPLES);
-    energy_log history = {study_add_table(s, &ENERGIES), NULL, &scale, 1, 1, 1};
+    energy_log history = {study_add_table(s, &ENERGIES), NULL, &starts.scene, 1, 1, 1};
     bool seen[KIND_COUNT] = {false};
     for (int32_t m = 0; study_reaches(s, m); m++) {
         const method *integrator = &s->asked.methods[m];
-        const bool fixed = !integrator->controlled;
-        const step_limit limit =
-            fixed ? find_step_limit(s, integrator, &scale) : (step_limit){.step = NAN};
-        seen[limit.kind] |= fixed;
+        const step_limit limit = find_step_limit(s, integrator, &starts.scene);
+        const step_limit near_rest = find_step_limit(s, integrator, &starts.near_rest);
+        seen[limit.kind] = seen[near_rest.kind] = true;
         table_add(limits, &(row){{{.text = integrator->info->name},
                                   {limit.step},
                                   {limit.step * s->scales.omega},
-                                  {fixed ? (double)limit.steps : NAN},
-                                  {trace_energy(s, integrator, &times, &history)},
-                                  {.text = fixed ? VERDICTS[limit.kind].word : "adaptive"}}});
+                                  {(double)limit.steps},
+                                  {.text = VERDICTS[limit.kind].word},
+                                  {near_rest.step},
+                                  {.text = VERDICTS[near_rest.kind].word},
+                                  {trace_energy(s, integrator, &times, &history)}}});
     }
     for (int32_t kind = 0; kind < KIND_COUNT; kind++)
         if (seen[kind]) study_note(s, "'%s': %s.", VERDICTS[kind].word, VERDICTS[kind].meaning);
     add_panels(s, limits, &history);
+    launches_release(&starts);
 }

@@ -11,7 +11,7 @@ enum { ENERGY_CHECKS = 256, RUNS_IN_A_SEARCH = 12, STRIDE = 8 };
 
 static const double MOST_RADIANS = 500, LEAST_RADIANS = 1e-5; /* of the fastest motion, a step */
 static const double PRECISION = 1.004, UNMOVED = 1.01;        /* ratios of steps */
-static const double NEWTON_TOLERANCE = 1e-9;                  /* of the scene's scale of speed */
+static const double NEWTON_TOLERANCE = 1e-3;                  /* of the launch's speed */
 
 /* A fall of the limit, as a logarithm, is steady if it is this large, and this much of the last. */
 static const double STEADY_FALL = 0.1, STEADY_SHARE = 0.75;
@@ -23,9 +23,9 @@ typedef struct search {
     double work;
 } search;
 
-static bool is_bounded(void *scale, weft_world *world, int32_t stop) {
+static bool is_bounded(void *start, weft_world *world, int32_t stop) {
     (void)stop;
-    return energy_gain(scale, world) < UNSTABLE_GAIN;
+    return energy_gain(start, world) < UNSTABLE_GAIN;
 }
 
 static bool lasts(search *hunt, double step) {
@@ -85,15 +85,17 @@ static step_limit confirm(search *hunt, step_limit limit) {
     return limit;
 }
 
-step_limit find_step_limit(study *s, const method *integrator, const energy_scale *scale) {
-    energy_scale judge = *scale;
+step_limit find_step_limit(study *s, const method *integrator, const launch *start) {
+    if (integrator->controlled) return (step_limit){LIMIT_ADAPTIVE, NAN, 0};
+    if (!start->world) return (step_limit){LIMIT_UNTRIED, NAN, 0};
+    launch judge = *start;
     const double affordable = affordable_steps(s, integrator->info->implicit) / RUNS_IN_A_SEARCH;
     search hunt = {s,
-                   {*integrator, .keep_going = true, .visit = is_bounded, .user = &judge},
+                   {*integrator, .keep_going = true, .start = start->world, .visit = is_bounded,
+                    .user = &judge},
                    (int64_t)fmax(FEWEST_STEPS, fmin(affordable, FIRST_STEPS)),
                    0};
-    if (!s->asked.has_tolerance)
-        hunt.run.tolerance = NEWTON_TOLERANCE * s->scales.omega * s->scales.size;
+    if (!s->asked.has_tolerance) hunt.run.tolerance = NEWTON_TOLERANCE * launch_speed(start);
     const step_limit first = search_first(&hunt);
     return first.kind == LIMIT_BEYOND ? first : confirm(&hunt, first);
 }

@@ -21,15 +21,15 @@ void study_fail(study *s, weft_status status, const char *cause) {
     snprintf(s->error.message, sizeof s->error.message, "%s", cause);
 }
 
-double *study_allocate(study *s, size_t count) {
-    double *values = calloc(count, sizeof *values);
+double *study_allocate_vectors(study *s, size_t count) {
+    double *values = calloc(count * 3 * weft_world_particle_count(s->world), sizeof *values);
     if (!values) study_fail(s, WEFT_NO_MEMORY, "out of memory");
     return values;
 }
 
-weft_world *study_copy_world(study *s) {
+weft_world *study_copy_world(study *s, const weft_world *world) {
     weft_world *copy = NULL;
-    if (s->status != WEFT_OK || !study_check(s, weft_world_clone(s->world, &copy, &s->error)))
+    if (s->status != WEFT_OK || !study_check(s, weft_world_clone(world, &copy, &s->error)))
         return NULL;
     weft_world_on_warning(copy, NULL, NULL);
     return copy;
@@ -39,7 +39,7 @@ weft_world *study_copy_world(study *s) {
 static double fastest_rate(study *s) {
     oscillator spring;
     if (oscillator_recognize(s->world, &spring)) return spring.omega;
-    weft_world *copy = study_copy_world(s);
+    weft_world *copy = study_copy_world(s, s->world);
     if (!copy) return NAN;
     weft_settings settings = WEFT_SETTINGS_INIT;
     settings.integrator = WEFT_SYMPLECTIC_EULER;

@@ -6,7 +6,7 @@
 #include "study/chart.h"
 #include "weft/weft.h"
 
-enum { MOST_METHODS = MOST_CURVES, MOST_TABLES = 3, MOST_NOTES = 8, ANY = -1 };
+enum { MOST_METHODS = MOST_CURVES, MOST_TABLES = 3, MOST_NOTES = 12, ANY = -1 };
 
 typedef struct method {
     weft_integrator id;
@@ -61,11 +61,11 @@ bool study_check(study *s, weft_status status);
 
 void study_fail(study *s, weft_status status, const char *cause);
 
-/* Zeroed, or NULL and the study has failed. Release with free. */
-double *study_allocate(study *s, size_t count);
+/* Zeros, [count][particles][3], or NULL and the study has failed. Release with free. */
+double *study_allocate_vectors(study *s, size_t count);
 
-/* A copy of the scene that gives no warnings, or NULL and the study has failed. */
-weft_world *study_copy_world(study *s);
+/* A copy that gives no warnings, or NULL and the study has failed. */
+weft_world *study_copy_world(study *s, const weft_world *world);
 
 /* The condition of a loop over the methods. It also shows progress. */
 bool study_reaches(study *s, int32_t method_index);

@@ -4,8 +4,18 @@
 
 enum { UNBUDGETED_RUNGS = 3, MOST_FINISHED = 10 };
 
-static const double LOOSEST = 1e-3; /* of the scene's size */
+static const double LOOSEST = 1e-3;         /* of the scene's size */
+static const double STABLE_SHARE = 1.0 / 8; /* of the budget, for a barely stable explicit run */
 static const double NEAR_FLOOR = 10;
+static const double STALLED = 1.5; /* a ratio of errors, where the first order gives 2 */
+
+double sweep_duration(const study *s, double most_radians) {
+    const double radians = fmin(most_radians, STABLE_SHARE * affordable_steps(s, false));
+    const double duration = choose_duration(s, 1 / s->scales.omega, radians);
+    return s->asked.has_dt && !s->asked.has_time
+               ? s->scales.dt * ceil(duration / s->scales.dt - 1e-9)
+               : duration;
+}
 
 typedef struct comparison {
     const reference *truth;
@@ -43,6 +53,13 @@ static rung describe(const trial *run, const outcome *result, const comparison *
     return described;
 }
 
+/* Rounding can also add up to the floor times the steps, where a velocity is a difference of
+ * positions. An error that small, which has stopped falling, is taken for that. */
+static bool has_stalled(const rung *before, const rung *run) {
+    return STALLED * run->error > before->error &&
+           run->error <= NEAR_FLOOR * run->floor * (double)run->stats.steps;
+}
+
 sweep sweep_method(study *s, const method *integrator, const reference *truth) {
     sweep runs = {.count = 0};
     trial run = first_trial(s, integrator, &truth->times);
@@ -53,7 +70,9 @@ sweep sweep_method(study *s, const method *integrator, const reference *truth) {
         run.budget = runs.count < UNBUDGETED_RUNGS ? 0 : left;
         const outcome result = trial_run(s, &run, &truth->times);
         if (result.end == OVER_BUDGET || s->status != WEFT_OK) break;
-        const rung reached = describe(&run, &result, &compared);
+        rung reached = describe(&run, &result, &compared);
+        if (runs.count > 0 && !integrator->controlled)
+            reached.at_floor |= has_stalled(&runs.rungs[runs.count - 1], &reached);
         runs.rungs[runs.count++] = reached;
         finished += result.end == FINISHED;
         left -= result.work;

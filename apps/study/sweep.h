@@ -21,6 +21,10 @@ typedef struct sweep {
     int32_t count;
 } sweep;
 
+/* --time, or else the scene's duration, cut to this many radians of the fastest motion and to what
+ * an explicit method can afford. */
+double sweep_duration(const study *s, double most_radians);
+
 /* Goes on to the floor, or as far as the budget allows. */
 sweep sweep_method(study *s, const method *integrator, const reference *truth);
 

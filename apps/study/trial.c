@@ -105,8 +105,10 @@ static bool is_over_budget(void *user) {
 }
 
 static ending follow(study *s, weft_world *world, const trial *run, const schedule *times) {
+    const double start = weft_world_time(world);
     for (int32_t stop = 0; stop <= times->stops; stop++) {
-        const weft_status status = weft_world_advance(world, schedule_time(times, stop), &s->error);
+        const weft_status status =
+            weft_world_advance(world, start + schedule_time(times, stop), &s->error);
         if (status == WEFT_CANCELLED) return OVER_BUDGET;
         if (status == WEFT_DIVERGED || !study_check(s, status)) return DIVERGED;
         if (run->visit && !run->visit(run->user, world, stop)) return DIVERGED;
@@ -115,7 +117,7 @@ static ending follow(study *s, weft_world *world, const trial *run, const schedu
 }
 
 outcome trial_run(study *s, const trial *run, const schedule *times) {
-    weft_world *world = study_copy_world(s);
+    weft_world *world = study_copy_world(s, run->start ? run->start : s->world);
     meter gauge = {&s->scales, world, run->budget, {DIVERGED, WEFT_STATS_INIT, 0}};
     if (!world) return gauge.reading;
     const weft_settings settings = settings_for(s, run);

@@ -44,6 +44,7 @@ typedef struct trial {
     double tolerance; /* or 0: the scene's under error control, and else a tight one for Newton */
     double budget;    /* or 0 for no limit */
     bool keep_going;
+    const weft_world *start;                                    /* or NULL for the scene */
     bool (*visit)(void *user, weft_world *world, int32_t stop); /* false ends the run */
     weft_step_callback *on_step;
     void *user;

@@ -130,6 +130,13 @@ static void stability_finds_the_known_limits(void **state) {
     assert_verdict("ode45", "adaptive");
 }
 
+static void a_large_stretch_has_the_known_limits_near_rest(void **state) {
+    (void)state;
+    run_weft("study stability oscillator --integrators symplectic-euler,rk4" UNDAMPED QUICK, 0);
+    assert_near(result_of("symplectic-euler", "near_rest_step") * OMEGA / 2, 1, 0.02);
+    assert_near(result_of("rk4", "near_rest_step") * OMEGA / sqrt(8), 1, 0.02);
+}
+
 static void stability_tells_of_no_stable_step_and_of_no_limit(void **state) {
     (void)state;
     run_weft("study stability oscillator -o out --json --effort 0.2 --integrators "
@@ -242,6 +249,7 @@ int main(void) {
         without_gnuplot(halving_ends_at_the_rounding_floor),
         without_gnuplot(the_closed_form_serves_just_where_it_holds),
         without_gnuplot(stability_finds_the_known_limits),
+        without_gnuplot(a_large_stretch_has_the_known_limits_near_rest),
         without_gnuplot(stability_tells_of_no_stable_step_and_of_no_limit),
         without_gnuplot(a_scene_at_rest_is_nudged),
         without_gnuplot(cost_counts_evaluations_and_lists_adaptive_steps),
