@@ -48,12 +48,17 @@ static bool can_show(const axis *scale, double value) {
     return isfinite(value) && (value > 0 || !scale->logarithmic);
 }
 
-static void cover_column(axis *scale, const table *data, int32_t c) {
+static bool has_point(const panel *frame, const layer *drawn, const row *point) {
+    return can_show(&frame->x, point->cells[drawn->x].number) &&
+           (drawn->style == BARS || can_show(&frame->y, point->cells[drawn->y].number));
+}
+
+static void cover_layer(axis *scale, const panel *frame, const layer *drawn, int32_t c) {
+    const table *data = drawn->data;
     for (int32_t r = 0; r < data->count; r++) {
-        const double value = data->rows[r].cells[c].number;
-        if (!can_show(scale, value)) continue;
-        scale->low = fmin(scale->low, value);
-        scale->high = fmax(scale->high, value);
+        if (!has_point(frame, drawn, &data->rows[r])) continue;
+        scale->low = fmin(scale->low, data->rows[r].cells[c].number);
+        scale->high = fmax(scale->high, data->rows[r].cells[c].number);
     }
 }
 
@@ -62,7 +67,7 @@ static axis fit_axis(const panel *frame, bool vertical) {
     if (scale.low < scale.high) return scale;
     scale.low = scale.high = NAN;
     for (const layer *each = frame->layers; each < frame->layers + layer_count(frame); each++)
-        cover_column(&scale, each->data, vertical ? each->y : each->x);
+        cover_layer(&scale, frame, each, vertical ? each->y : each->x);
     if (isnan(scale.low)) scale.low = scale.high = 1;
     if (scale.logarithmic) {
         const double margin = fmax(pow(scale.high / scale.low, 0.04), 1.05);
@@ -117,7 +122,7 @@ static void write_frame(FILE *script, const chart *plot, const page *sheet, cons
             (left + (has_bars(frame) ? NAMES_MARGIN : LEFT_MARGIN)) / width,
             (left + sheet->panel_width - RIGHT_MARGIN) / width, (top - TOP_MARGIN) / height,
             (top - sheet->panel_height + FOOT_MARGIN) / height, frame->title);
-    write_axis(script, 'x', &frame->x, sheet->panel_width / 75);
+    write_axis(script, 'x', &frame->x, (sheet->panel_width - LEFT_MARGIN) / 65);
     write_axis(script, 'y', &frame->y, sheet->panel_height / 45);
     if (!has_bars(frame)) return;
     for (int32_t c = 0; c < plot->curve_count; c++)
@@ -140,11 +145,11 @@ static void write_point(FILE *script, const panel *frame, const layer *drawn, co
     const cell y = point->cells[drawn->y];
     if (drawn->style == ARROWS)
         write_arrow(script, frame, drawn, point);
-    else if (drawn->style == BARS && can_show(&frame->x, x))
+    else if (drawn->style == BARS && has_point(frame, drawn, point))
         fprintf(script, "%.17g %d \"%.3g: %s\"\n", x, curve, x, y.text);
     else if (drawn->style == BARS)
         fprintf(script, "%.17g %d \"%s\"\n", frame->x.low, curve, y.text);
-    else if (can_show(&frame->x, x) && can_show(&frame->y, y.number))
+    else if (has_point(frame, drawn, point))
         fprintf(script, "%.17g %.17g\n", x, y.number);
 }
 

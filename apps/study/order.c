@@ -28,7 +28,7 @@ static const table_layout SUMMARY = {"integrators",
 static const double FIRST_RADIANS = 0.25;   /* inside every method's region of stability */
 static const double MOST_RADIANS = 256;     /* in a whole run: more needs more halvings */
 static const double FIRST_SHARE = 1.0 / 16; /* of the budget: enough for three halvings */
-static const double SHORTFALL = 0.3;
+static const double AGREEMENT = 0.3;        /* of two orders */
 
 /* NaN unless both errors are the method's own. */
 static double order_between(const rung *coarse, const rung *fine) {
@@ -36,15 +36,10 @@ static double order_between(const rung *coarse, const rung *fine) {
     return log(coarse->error / fine->error) / log(coarse->step / fine->step);
 }
 
-/* Over the last two halvings above the floor, or the last one. */
+/* At the last halving above the floor. */
 static double observed_order(const sweep *runs) {
     const int32_t last = runs->count - 1 - runs->rungs[runs->count - 1].at_floor;
-    for (int32_t first = last - 2; first < last; first++) {
-        const double order =
-            first >= 0 ? order_between(&runs->rungs[first], &runs->rungs[last]) : NAN;
-        if (isfinite(order)) return order;
-    }
-    return NAN;
+    return last > 0 ? order_between(&runs->rungs[last - 1], &runs->rungs[last]) : NAN;
 }
 
 static void add_runs(table *results, const char *name, const sweep *runs) {
@@ -62,8 +57,11 @@ static void add_runs(table *results, const char *name, const sweep *runs) {
 }
 
 static const char *verdict(const weft_integrator_info *info, double order, const rung *last) {
-    if (isnan(order)) return last->at_floor ? "at the floor too soon to tell" : "diverged";
-    if (order > info->order - SHORTFALL) return "";
+    if (isnan(last->error)) return "diverged";
+    if (isnan(order)) return last->at_floor ? "at the floor too soon to tell" : "too few runs";
+    if (fabs(order - info->order) < AGREEMENT) return "";
+    if (order < 0) return "unstable at these steps";
+    if (order > info->order) return "higher than expected";
     return info->second_order ? "lower: damping or contact does that" : "lower than expected";
 }
 

@@ -33,8 +33,8 @@ static const struct {
 } VERDICTS[KIND_COUNT] = {
     [LIMIT_FOUND] = {"limit", "a run four times as long gives the same step"},
     [LIMIT_AT_MOST] = {"at most", "a longer run may need a smaller step; --effort allows one"},
-    [LIMIT_NONE] = {"no stable step", "the step shown lasts the steps tried, but falls steadily "
-                                      "as runs lengthen"},
+    [LIMIT_NONE] = {"no stable step",
+                    "the longer the run, the smaller the step, as with little or no damping"},
     [LIMIT_BEYOND] = {"no limit", "every step tried is stable, up to the one shown"},
     [LIMIT_ADAPTIVE] = {"adaptive", "the method chooses its own steps"},
     [LIMIT_UNTRIED] = {"not tried", "the rest state is not known well enough"},

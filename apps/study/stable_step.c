@@ -7,11 +7,14 @@
 #include <math.h>
 
 enum { FEWEST_STEPS = 32, FIRST_STEPS = 512, MOST_STEPS = 1 << 19, LENGTHENING = 4 };
-enum { ENERGY_CHECKS = 256, RUNS_IN_A_SEARCH = 12, STRIDE = 8 };
+enum { ENERGY_CHECKS = 256, RUNS_IN_A_SEARCH = 12, STRIDE = 8, PROBES = 8 };
 
 static const double MOST_RADIANS = 500, LEAST_RADIANS = 1e-5; /* of the fastest motion, a step */
 static const double PRECISION = 1.004, UNMOVED = 1.01;        /* ratios of steps */
-static const double NEWTON_TOLERANCE = 1e-3;                  /* of the launch's speed */
+static const double ROUGH_PRECISION = 1.3; /* the shortest runs can tell no better */
+static const double PROBE_RATIO = 1.08;
+static const double BUDGETS = 2;             /* for one search */
+static const double NEWTON_TOLERANCE = 1e-3; /* of the launch's speed */
 
 /* A fall of the limit, as a logarithm, is steady if it is this large, and this much of the last. */
 static const double STEADY_FALL = 0.1, STEADY_SHARE = 0.75;
@@ -20,7 +23,7 @@ typedef struct search {
     study *s;
     trial run;
     int64_t steps;
-    double work;
+    double work, last_work; /* of all runs, and of the last that lasted */
 } search;
 
 static bool is_bounded(void *start, weft_world *world, int32_t stop) {
@@ -33,11 +36,13 @@ static bool lasts(search *hunt, double step) {
     hunt->run.step = step;
     const outcome result = trial_run(hunt->s, &hunt->run, &times);
     hunt->work += result.work;
+    if (result.end == FINISHED) hunt->last_work = result.work;
     return result.end == FINISHED;
 }
 
 static double bisect(search *hunt, double stable, double unstable) {
-    while (unstable > PRECISION * stable) {
+    const double precision = hunt->steps > FEWEST_STEPS ? PRECISION : ROUGH_PRECISION;
+    while (unstable > precision * stable) {
         const double middle = sqrt(stable * unstable);
         *(lasts(hunt, middle) ? &stable : &unstable) = middle;
     }
@@ -66,18 +71,31 @@ static step_limit search_first(search *hunt) {
 }
 
 static bool can_lengthen(const search *hunt) {
-    return hunt->steps < MOST_STEPS && 2 * hunt->work < hunt->s->scales.budget;
+    const double next_round = PROBES * LENGTHENING * hunt->last_work;
+    return hunt->steps < MOST_STEPS && hunt->work + next_round < BUDGETS * hunt->s->scales.budget;
+}
+
+/* A step at or under this one that does not last, or NaN. In a nonlinear scene a step can last
+ * although smaller ones do not, and that is no limit to rely on. */
+static double find_failure(search *hunt, double step) {
+    if (!lasts(hunt, step)) return step;
+    for (int32_t i = PROBES; i > 0; i--)
+        if (!lasts(hunt, step / pow(PROBE_RATIO, i))) return step / pow(PROBE_RATIO, i);
+    return NAN;
 }
 
 static step_limit confirm(search *hunt, step_limit limit) {
     double last_fall = INFINITY;
     while (!isnan(limit.step) && can_lengthen(hunt)) {
         hunt->steps *= LENGTHENING;
-        if (lasts(hunt, limit.step)) return (step_limit){LIMIT_FOUND, limit.step, hunt->steps};
-        const double step = search_below(hunt, limit.step, UNMOVED);
+        const double unstable = find_failure(hunt, limit.step);
+        if (isnan(unstable)) return (step_limit){LIMIT_FOUND, limit.step, hunt->steps};
+        const double step = search_below(hunt, unstable, UNMOVED);
         const double fall = log(limit.step / step);
-        if (fall <= log(UNMOVED)) return (step_limit){LIMIT_FOUND, step, hunt->steps};
-        const bool steady = fall > STEADY_FALL && fall > STEADY_SHARE * last_fall;
+        if (fall <= log(UNMOVED) && isnan(find_failure(hunt, step)))
+            return (step_limit){LIMIT_FOUND, step, hunt->steps};
+        const bool steady =
+            unstable == limit.step && fall > STEADY_FALL && fall > STEADY_SHARE * last_fall;
         limit = (step_limit){steady ? LIMIT_NONE : LIMIT_AT_MOST, step, hunt->steps};
         last_fall = fall;
     }
@@ -93,8 +111,7 @@ step_limit find_step_limit(study *s, const method *integrator, const launch *sta
     search hunt = {s,
                    {*integrator, .keep_going = true, .start = start->world, .visit = is_bounded,
                     .user = &judge},
-                   (int64_t)fmax(FEWEST_STEPS, fmin(affordable, FIRST_STEPS)),
-                   0};
+                   .steps = (int64_t)fmax(FEWEST_STEPS, fmin(affordable, FIRST_STEPS))};
     if (!s->asked.has_tolerance) hunt.run.tolerance = NEWTON_TOLERANCE * launch_speed(start);
     const step_limit first = search_first(&hunt);
     return first.kind == LIMIT_BEYOND ? first : confirm(&hunt, first);

@@ -150,6 +150,13 @@ static void stability_tells_of_no_stable_step_and_of_no_limit(void **state) {
     assert_near(result_of("forward-euler", "final_energy"), pow(1 + 40.0 / 3600, 60), 1e-6);
 }
 
+/* Forward Euler settles at 0.01 s and blows up at 0.012 s, yet whirls within bounds at 0.016 s. */
+static void a_step_that_lasts_by_luck_is_no_limit(void **state) {
+    (void)state;
+    run_weft("study stability pendulum --integrators forward-euler -o out --json --effort 0.5", 0);
+    assert_between(result_of("forward-euler", "step"), 0.01, 0.012);
+}
+
 static void a_scene_at_rest_is_nudged(void **state) {
     (void)state;
     run_weft(
@@ -251,6 +258,7 @@ int main(void) {
         without_gnuplot(stability_finds_the_known_limits),
         without_gnuplot(a_large_stretch_has_the_known_limits_near_rest),
         without_gnuplot(stability_tells_of_no_stable_step_and_of_no_limit),
+        without_gnuplot(a_step_that_lasts_by_luck_is_no_limit),
         without_gnuplot(a_scene_at_rest_is_nudged),
         without_gnuplot(cost_counts_evaluations_and_lists_adaptive_steps),
         without_gnuplot(phase_has_a_field_for_one_degree_of_freedom),
