@@ -62,11 +62,14 @@ static bool survey_stop(void *user, weft_world *world, int32_t stop) {
 
 /* Of those that the request allows, the one that moves most: 3 particle + axis. */
 static int32_t choose_coordinate(const study *s, const survey *seen) {
-    int32_t best = ANY;
+    int32_t best = 0;
+    double farthest = -1;
     for (int32_t i = 0; i < 3 * weft_world_particle_count(s->world); i++) {
         const bool allowed = (s->asked.particle == ANY || s->asked.particle == i / 3) &&
                              (s->asked.axis == ANY || s->asked.axis == i % 3);
-        if (allowed && (best == ANY || seen->reach[i] > seen->reach[best])) best = i;
+        if (!allowed || seen->reach[i] <= farthest) continue;
+        best = i;
+        farthest = seen->reach[i];
     }
     return best;
 }

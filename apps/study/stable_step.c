@@ -10,11 +10,16 @@ enum { FEWEST_STEPS = 32, FIRST_STEPS = 512, MOST_STEPS = 1 << 19, LENGTHENING =
 enum { ENERGY_CHECKS = 256, RUNS_IN_A_SEARCH = 12, STRIDE = 8, PROBES = 8 };
 
 static const double MOST_RADIANS = 500, LEAST_RADIANS = 1e-5; /* of the fastest motion, a step */
-static const double PRECISION = 1.004, UNMOVED = 1.01;        /* ratios of steps */
-static const double ROUGH_PRECISION = 1.3; /* the shortest runs can tell no better */
-static const double PROBE_RATIO = 1.08;
-static const double BUDGETS = 2;             /* for one search */
-static const double NEWTON_TOLERANCE = 1e-3; /* of the launch's speed */
+static const double UNMOVED = 1.01, PROBE_RATIO = 1.08;       /* ratios of steps */
+static const double BUDGETS = 2;                              /* for one search */
+
+typedef struct precision {
+    double step_ratio;
+    double newton; /* of the launch's speed */
+} precision;
+
+/* The shortest runs can tell no better than roughly. */
+static const precision FINE = {1.004, 1e-7}, ROUGH = {1.3, 1e-3};
 
 /* A fall of the limit, as a logarithm, is steady if it is this large, and this much of the last. */
 static const double STEADY_FALL = 0.1, STEADY_SHARE = 0.75;
@@ -23,6 +28,7 @@ typedef struct search {
     study *s;
     trial run;
     int64_t steps;
+    precision aim;
     double work, last_work; /* of all runs, and of the last that lasted */
 } search;
 
@@ -41,8 +47,7 @@ static bool lasts(search *hunt, double step) {
 }
 
 static double bisect(search *hunt, double stable, double unstable) {
-    const double precision = hunt->steps > FEWEST_STEPS ? PRECISION : ROUGH_PRECISION;
-    while (unstable > precision * stable) {
+    while (unstable > hunt->aim.step_ratio * stable) {
         const double middle = sqrt(stable * unstable);
         *(lasts(hunt, middle) ? &stable : &unstable) = middle;
     }
@@ -64,9 +69,11 @@ static step_limit search_first(search *hunt) {
     double stable = 1 / omega;
     if (!lasts(hunt, stable))
         return (step_limit){LIMIT_AT_MOST, search_below(hunt, stable, 2), hunt->steps};
-    for (; stable * omega < MOST_RADIANS; stable *= STRIDE)
+    while (stable * omega < MOST_RADIANS) {
         if (!lasts(hunt, STRIDE * stable))
             return (step_limit){LIMIT_AT_MOST, bisect(hunt, stable, STRIDE * stable), hunt->steps};
+        stable *= STRIDE;
+    }
     return (step_limit){LIMIT_BEYOND, stable, hunt->steps};
 }
 
@@ -84,6 +91,13 @@ static double find_failure(search *hunt, double step) {
     return NAN;
 }
 
+/* Viscosity damps every mode, so that some step is stable, however far the limit still falls. */
+static bool is_viscous(const weft_world *world) {
+    weft_fields fields = WEFT_FIELDS_INIT;
+    weft_world_get_fields(world, &fields);
+    return fields.viscosity > 0;
+}
+
 static step_limit confirm(search *hunt, step_limit limit) {
     double last_fall = INFINITY;
     while (!isnan(limit.step) && can_lengthen(hunt)) {
@@ -96,7 +110,8 @@ static step_limit confirm(search *hunt, step_limit limit) {
             return (step_limit){LIMIT_FOUND, step, hunt->steps};
         const bool steady =
             unstable == limit.step && fall > STEADY_FALL && fall > STEADY_SHARE * last_fall;
-        limit = (step_limit){steady ? LIMIT_NONE : LIMIT_AT_MOST, step, hunt->steps};
+        const bool endless = steady && !is_viscous(hunt->run.start);
+        limit = (step_limit){endless ? LIMIT_NONE : LIMIT_AT_MOST, step, hunt->steps};
         last_fall = fall;
     }
     if (isnan(limit.step)) limit.kind = LIMIT_NONE;
@@ -112,7 +127,8 @@ step_limit find_step_limit(study *s, const method *integrator, const launch *sta
                    {*integrator, .keep_going = true, .start = start->world, .visit = is_bounded,
                     .user = &judge},
                    .steps = (int64_t)fmax(FEWEST_STEPS, fmin(affordable, FIRST_STEPS))};
-    if (!s->asked.has_tolerance) hunt.run.tolerance = NEWTON_TOLERANCE * launch_speed(start);
+    hunt.aim = hunt.steps > FEWEST_STEPS ? FINE : ROUGH;
+    if (!s->asked.has_tolerance) hunt.run.tolerance = hunt.aim.newton * launch_speed(start);
     const step_limit first = search_first(&hunt);
     return first.kind == LIMIT_BEYOND ? first : confirm(&hunt, first);
 }
