@@ -1,11 +1,12 @@
-add_library(weft_test_files STATIC scratch.c)
+add_library(weft_test_files STATIC runs.c scratch.c)
 weft_compile_options(weft_test_files)
 target_link_libraries(weft_test_files PUBLIC weft_test_support)
 
-foreach(name scene scene_errors overrides xsp xsp_demos saved_files recorder)
+foreach(name scene scene_errors overrides xsp xsp_saving xsp_demos saved_files recorder mat)
   weft_add_test(${name})
   target_link_libraries(test_${name} PRIVATE weft_test_files)
 endforeach()
+target_link_libraries(test_mat PRIVATE PkgConfig::Matio)
 target_link_libraries(test_xsp PRIVATE PkgConfig::Zlib)
 
 # localedef warns of the categories that the definition leaves out, and writes the locale anyway.

@@ -8,7 +8,7 @@
 
 static char directory[] = P_tmpdir "/weft-test-XXXXXX";
 
-char load_warnings[4096];
+char file_warnings[4096];
 
 int enter_scratch(void **state) {
     (void)state;
@@ -65,10 +65,10 @@ void check_file_is(const char *path, const char *text, const char *file, int lin
     _assert_string_equal(content, text, file, line);
 }
 
-static void keep_warning(void *user, const char *message) {
+void keep_warning(void *user, const char *message) {
     (void)user;
-    const size_t used = strlen(load_warnings);
-    snprintf(load_warnings + used, sizeof load_warnings - used, "%s\n", message);
+    const size_t used = strlen(file_warnings);
+    snprintf(file_warnings + used, sizeof file_warnings - used, "%s\n", message);
 }
 
 weft_status load_file(const char *path, const char *const *overrides, weft_world **world) {
@@ -76,7 +76,7 @@ weft_status load_file(const char *path, const char *const *overrides, weft_world
     options.overrides = overrides;
     while (overrides && overrides[options.override_count]) options.override_count++;
     options.warn = keep_warning;
-    load_warnings[0] = '\0';
+    file_warnings[0] = '\0';
     return weft_world_load(path, &options, world, &test_error);
 }
 

@@ -27,8 +27,11 @@ int32_t count_lines(const char *text);
 void check_contains(const char *text, const char *part, const char *file, int line);
 void check_file_is(const char *path, const char *text, const char *file, int line);
 
-/* The warnings of the last load, a line each. */
-extern char load_warnings[4096];
+/* The warnings of the last load or recording, a line each. */
+extern char file_warnings[4096];
+
+/* The callback that adds to them. */
+void keep_warning(void *user, const char *message);
 
 /* `overrides` ends with NULL, or is NULL. */
 weft_status load_file(const char *path, const char *const *overrides, weft_world **world);

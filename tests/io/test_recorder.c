@@ -1,5 +1,5 @@
 /* Recording runs. */
-#include "io/scratch.h"
+#include "io/runs.h"
 
 #include <unistd.h>
 
@@ -8,23 +8,14 @@ static const char drifting[] =
     "simulation: {integrator: forward-euler, dt: 1/4}\n"
     "particles: [{position: [0.1, 2, 3], velocity: [0, 4, 0], mass: 3}]\n";
 
-/* Frame k is at k seconds. */
-static void record(weft_world *world, const char *path, bool statistics, int64_t frames) {
-    weft_record_options options = WEFT_RECORD_OPTIONS_INIT;
-    options.statistics = statistics;
-    weft_recorder *recorder = NULL;
-    assert_ok(weft_recorder_open(path, &options, &recorder, &test_error));
-    for (int64_t frame = 0; frame < frames; frame++) {
-        if (frame > 0) assert_ok(weft_world_advance(world, (double)frame, &test_error));
-        assert_ok(weft_recorder_write(recorder, world, frame, &test_error));
-    }
-    assert_ok(weft_recorder_close(recorder, &test_error));
+static void record_once(weft_world *world, const char *path, bool statistics, int64_t frames) {
+    assert_ok(record(world, path, statistics, frames));
     weft_world_destroy(world);
 }
 
 static void csv_has_every_digit_of_every_frame(void **state) {
     (void)state;
-    record(load_text("a.yaml", drifting, NULL), "a.CSV", false, 2);
+    record_once(load_text("a.yaml", drifting, NULL), "a.CSV", false, 2);
     assert_file_is("a.CSV", "frame,time,id,x,y,z,vx,vy,vz\n"
                             "0,0,0,0.10000000000000001,2,3,0,4,0\n"
                             "1,1,0,0.10000000000000001,6,3,0,4,0\n");
@@ -33,14 +24,14 @@ static void csv_has_every_digit_of_every_frame(void **state) {
 static void csv_of_a_springies_file_has_its_ids_and_replaces_a_longer_file(void **state) {
     (void)state;
     write_text("a.csv", drifting);
-    record(load_text("a.xsp", "mass 7 1 2 3 4 1 1\nmass -2 5 6 7 8 1 1\n", NULL), "a.csv", false,
-           1);
+    record_once(load_text("a.xsp", "mass 7 1 2 3 4 1 1\nmass -2 5 6 7 8 1 1\n", NULL), "a.csv",
+                false, 1);
     assert_file_is("a.csv", "frame,time,id,x,y,vx,vy\n0,0,7,1,2,3,4\n0,0,-2,5,6,7,8\n");
 }
 
 static void statistics_give_the_work_of_each_frame(void **state) {
     (void)state;
-    record(load_text("a.yaml", drifting, NULL), "stats.txt", true, 3);
+    record_once(load_text("a.yaml", drifting, NULL), "stats.txt", true, 3);
     char text[2048];
     read_text("stats.txt", text, sizeof text);
     assert_int_equal(count_lines(text), 4);
@@ -53,9 +44,11 @@ static void statistics_give_the_work_of_each_frame(void **state) {
 static void leaves_files_alone_until_the_first_frame(void **state) {
     (void)state;
     write_text("old.csv", "precious");
-    record(NULL, "old.csv", false, 0);
+    record_once(NULL, "old.csv", false, 0);
     assert_file_is("old.csv", "precious");
-    record(NULL, "new.csv", false, 0);
+    record_once(NULL, "new.mat", false, 0);
+    assert_false(file_exists("new.mat"));
+    record_once(NULL, "new.csv", false, 0);
     assert_false(file_exists("new.csv"));
 }
 
@@ -66,6 +59,9 @@ static void refuses_what_it_cannot_write(void **state) {
                  "no/a.csv: cannot write: No such file");
     assert_fails(weft_recorder_open("a.doc", NULL, &recorder, &test_error), WEFT_BAD_INPUT,
                  "a.doc: unknown kind of output");
+    assert_int_equal(symlink("/dev/null", "device.mat"), 0);
+    assert_fails(weft_recorder_open("device.mat", NULL, &recorder, &test_error), WEFT_IO_ERROR,
+                 "device.mat: cannot write");
     assert_null(recorder);
     assert_false(file_exists("a.doc"));
 }

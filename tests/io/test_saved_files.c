@@ -1,5 +1,5 @@
 /* Files as people and their editors save them give the clean file's world, or a message. */
-#include "io/scratch.h"
+#include "io/runs.h"
 
 #include <locale.h>
 #include <string.h>
@@ -15,7 +15,7 @@ static void assert_is_the_clean_scene(const char *path) {
     assert_int_equal(weft_world_particle_count(world), 1);
     assert_vector(particle_of(world, 0).position, 1.5, 2, 0);
     assert_true(particle_of(world, 0).mass == 0.25);
-    assert_string_equal(load_warnings, "");
+    assert_string_equal(file_warnings, "");
     weft_world_destroy(world);
 }
 
@@ -77,11 +77,10 @@ static void ignores_the_locale_of_the_host(void **state) {
 
     weft_world *world = load_text("a.yaml", clean_yaml, NULL);
     assert_ok(weft_world_set_option(world, "dt", "0.5", &test_error));
-    weft_recorder *recorder = NULL;
-    assert_ok(weft_recorder_open("a.csv", NULL, &recorder, &test_error));
-    assert_ok(weft_recorder_write(recorder, world, 0, &test_error));
-    assert_ok(weft_recorder_close(recorder, &test_error));
+    assert_ok(record(world, "a.csv", false, 1));
     assert_file_is("a.csv", "frame,time,id,x,y,vx,vy\n0,0,0,1.5,2,0,0\n");
+    assert_ok(record(world, "b.xsp", false, 1));
+    assert_is_the_clean_scene("b.xsp");
     weft_world_destroy(world);
 
     assert_string_equal(localeconv()->decimal_point, ",");

@@ -192,6 +192,22 @@ static void loads_in_linear_time(void **state) {
     assert_between(seconds_to_load_chain(64000) / small, 1, 64);
 }
 
+static void reads_error_control_and_the_pairwise_force(void **state) {
+    (void)state;
+    weft_world *world = load_text("a.yaml",
+                                  "simulation: {rtol: 1e-3, adaptive: true, keep_going: true}\n"
+                                  "pairwise: {strength: -4, exponent: 3}\n"
+                                  "particles: [position: [0, 0, 0]]\n",
+                                  NULL);
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    weft_world_get_settings(world, &settings);
+    assert_true(settings.rtol == 1e-3 && settings.adaptive && settings.keep_going);
+    weft_fields fields = WEFT_FIELDS_INIT;
+    weft_world_get_fields(world, &fields);
+    assert_true(fields.pairwise_strength == -4 && fields.pairwise_exponent == 3);
+    weft_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(reads_particles_and_springs),
@@ -203,6 +219,7 @@ int main(void) {
         cmocka_unit_test(pins_select_within_their_cloth),
         cmocka_unit_test(resolves_aliases_and_merge_keys),
         cmocka_unit_test(loads_in_linear_time),
+        cmocka_unit_test(reads_error_control_and_the_pairwise_force),
     };
     return run_in_scratch(tests);
 }

@@ -1,5 +1,5 @@
 /* The .xsp reader. */
-#include "io/scratch.h"
+#include "io/runs.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -22,7 +22,7 @@ static void keeps_ids_and_takes_records_in_any_order(void **state) {
     assert_vector(nail.position, 1, 2, 0);
     assert_vector(nail.velocity, 3, 4, 0);
     assert_true(!particle_of(world, -3).fixed && particle_of(world, -3).mass == 1);
-    assert_contains(load_warnings, "a.xsp:4: 'mass' of 0 becomes a free mass of 1");
+    assert_contains(file_warnings, "a.xsp:4: 'mass' of 0 becomes a free mass of 1");
     const weft_spring spring = spring_of(world, 0);
     assert_true(spring.between[0] == -3 && spring.between[1] == 70);
     assert_true(spring.stiffness == 2.5 && spring.damping == -0.5 && spring.rest == 10);
@@ -45,7 +45,7 @@ static void has_the_defaults_of_xspringies(void **state) {
     weft_springies springies = WEFT_SPRINGIES_INIT;
     weft_world_get_springies(world, &springies);
     assert_true(springies.enabled && !springies.has_center);
-    assert_string_equal(load_warnings, "");
+    assert_string_equal(file_warnings, "");
     weft_world_destroy(world);
 }
 
@@ -64,11 +64,38 @@ static void applies_the_last_of_each_setting(void **state) {
     weft_world_destroy(world);
 }
 
+static void adpt_asks_for_ode45(void **state) {
+    (void)state;
+    weft_world *world = load_text("a.xsp", "adpt 1\nstep 0.3\n" MASS, NULL);
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    weft_world_get_settings(world, &settings);
+    assert_true(settings.integrator == WEFT_ODE45 && settings.dt == 0.3);
+    weft_world_destroy(world);
+}
+
+static void assert_box_of_original_model(const char *override, double width) {
+    weft_world *world = load_with_model("a.xsp", WEFT_MODEL_XSPRINGIES, override);
+    weft_springies springies = WEFT_SPRINGIES_INIT;
+    weft_world_get_springies(world, &springies);
+    assert_int_equal(springies.model, WEFT_MODEL_XSPRINGIES);
+    weft_walls walls = WEFT_WALLS_INIT;
+    weft_world_get_walls(world, &walls);
+    assert_true(walls.extent[0] == width && walls.extent[1] == 550);
+    weft_world_destroy(world);
+}
+
+static void the_original_model_has_its_own_box_unless_overridden(void **state) {
+    (void)state;
+    write_text("a.xsp", MASS);
+    assert_box_of_original_model(NULL, 642);
+    assert_box_of_original_model("walls.size=[900, 550]", 900);
+}
+
 static bool is_force(weft_springies_force force, bool enabled, double strength, double parameter) {
     return force.enabled == enabled && force.strength == strength && force.parameter == parameter;
 }
 
-static void keeps_the_settings_that_do_not_act(void **state) {
+static void keeps_the_forces_and_the_settings_of_the_editor(void **state) {
     (void)state;
     weft_world *world =
         load_text("a.xsp",
@@ -93,14 +120,12 @@ static void warns_of_what_it_ignores(void **state) {
     (void)state;
     weft_world_destroy(load_text(
         "a.xsp", MASS "frce 1 0 1 1\nfrce 2 1 1 1\nadpt 1\nfrce 7 1 1 1\ncolour red\n", NULL));
-    assert_int_equal(count_lines(load_warnings), 4);
-    assert_contains(load_warnings, "a.xsp:3: 'frce 2' is ignored");
-    assert_contains(load_warnings, "a.xsp:4: 'adpt 1' is ignored");
-    assert_contains(load_warnings, "a.xsp:5: 'frce' has a number outside 0 to 4");
-    assert_contains(load_warnings, "a.xsp:6: 'colour' is no record");
+    assert_int_equal(count_lines(file_warnings), 2);
+    assert_contains(file_warnings, "a.xsp:5: 'frce' has a number outside 0 to 4");
+    assert_contains(file_warnings, "a.xsp:6: 'colour' is no record");
 
     weft_world_destroy(load_text("a.xsp", MASS "a\nb\nc\nd\ne\nf\ng\nh\ni\nj\nk\nl\n", NULL));
-    assert_int_equal(count_lines(load_warnings), 10);
+    assert_int_equal(count_lines(file_warnings), 10);
 }
 
 static void refuses_bad_records(void **state) {
@@ -171,7 +196,9 @@ int main(void) {
         cmocka_unit_test(keeps_ids_and_takes_records_in_any_order),
         cmocka_unit_test(has_the_defaults_of_xspringies),
         cmocka_unit_test(applies_the_last_of_each_setting),
-        cmocka_unit_test(keeps_the_settings_that_do_not_act),
+        cmocka_unit_test(adpt_asks_for_ode45),
+        cmocka_unit_test(the_original_model_has_its_own_box_unless_overridden),
+        cmocka_unit_test(keeps_the_forces_and_the_settings_of_the_editor),
         cmocka_unit_test(warns_of_what_it_ignores),
         cmocka_unit_test(refuses_bad_records),
         cmocka_unit_test(refuses_other_dialects_by_name),

@@ -2,7 +2,7 @@
 #ifndef WEFT_FILES_H
 #define WEFT_FILES_H
 
-#include "weft/base.h"
+#include "weft/environment.h"
 
 typedef struct weft_load_options {
     size_t size;
@@ -10,10 +10,17 @@ typedef struct weft_load_options {
     int32_t override_count;
     weft_warning_callback *warn; /* also becomes the world's callback */
     void *user;
+    weft_springies_model model; /* of a .xsp file; any other takes only WEFT_MODEL_PENALTY */
 } weft_load_options;
 
 #define WEFT_LOAD_OPTIONS_INIT \
-    { sizeof(weft_load_options), NULL, 0, NULL, NULL }
+    { sizeof(weft_load_options), NULL, 0, NULL, NULL, WEFT_MODEL_PENALTY }
+
+/* "penalty" or "xspringies"; NULL past the last. */
+WEFT_API const char *weft_model_name(weft_springies_model model);
+
+WEFT_API weft_status weft_find_model(const char *name, weft_springies_model *model,
+                                     weft_error *error);
 
 /* Makes a world from a scene file, chosen by extension. `options` may be NULL. */
 WEFT_API weft_status weft_world_load(const char *path, const weft_load_options *options,
@@ -24,19 +31,30 @@ WEFT_API weft_status weft_world_load(const char *path, const weft_load_options *
 WEFT_API weft_status weft_world_set_option(weft_world *world, const char *key, const char *value,
                                            weft_error *error);
 
-/* Writes the frames of a run to one file. */
+/* Writes the frames of a run to one file:
+ *
+ *   .csv            a row for each particle in each frame, written as the frames come
+ *   .mat            PointData and Time, for MATLAB, Octave and SciPy
+ *   .xsp, .xsp.gz   the last frame of a 2D world, as a scene of xspringies
+ *
+ * All but .csv are written by weft_recorder_close, and replace an existing file all at once. */
 typedef struct weft_recorder weft_recorder;
 
 typedef struct weft_record_options {
     size_t size;
     bool statistics; /* energies, strain and work as CSV, whatever the extension, not the state */
+    /* Or NULL. With it, opening refuses a run that the format cannot hold; without, writing does.
+     */
+    const weft_world *world;
+    weft_warning_callback *warn; /* hears of what the format leaves out */
+    void *user;
 } weft_record_options;
 
 #define WEFT_RECORD_OPTIONS_INIT \
-    { sizeof(weft_record_options), false }
+    { sizeof(weft_record_options), false, NULL, NULL, NULL }
 
 /* Chooses the format by extension and makes sure that the file can be written. An existing file
- * keeps its content until the first frame. `options` may be NULL. */
+ * keeps its content at least until the first frame. `options` may be NULL. */
 WEFT_API weft_status weft_recorder_open(const char *path, const weft_record_options *options,
                                         weft_recorder **recorder, weft_error *error);
 

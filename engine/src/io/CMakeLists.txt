@@ -1,10 +1,15 @@
+pkg_check_modules(Matio REQUIRED IMPORTED_TARGET GLOBAL matio)
 pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(Zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 target_sources(weft PRIVATE
   load.c
+  record/draft.c
+  record/final_xsp.c
   record/recorder.c
+  record/spool.c
   record/state_csv.c
+  record/state_mat.c
   record/statistics_csv.c
   scene/cloth.c
   scene/environment.c
@@ -21,8 +26,10 @@ target_sources(weft PRIVATE
   text/words.c
   xsp/read.c
   xsp/records.c
+  xsp/settings.c
+  xsp/write.c
   yaml/compose.c
   yaml/document.c
   yaml/override.c
   yaml/parse.c)
-target_link_libraries(weft PRIVATE PkgConfig::Yaml PkgConfig::Zlib)
+target_link_libraries(weft PRIVATE PkgConfig::Matio PkgConfig::Yaml PkgConfig::Zlib)

@@ -1,4 +1,5 @@
 /* The entry points for input: choosing a reader, and what all readers share. */
+#include "core/names.h"
 #include "io/scene/scene.h"
 #include "io/scene/sections.h"
 #include "io/text/c_locale.h"
@@ -17,6 +18,22 @@ typedef struct loader {
     weft_world *world;
 } loader;
 
+static const char *model_name(int32_t index) {
+    static const char *const names[] = {"penalty", "xspringies"};
+    return (size_t)index < WEFT_COUNT_OF(names) ? names[index] : NULL;
+}
+
+const char *weft_model_name(weft_springies_model model) {
+    return model_name((int32_t)model);
+}
+
+weft_status weft_find_model(const char *name, weft_springies_model *model, weft_error *error) {
+    const int32_t index = weft_find_name("model", name, model_name, error);
+    if (index < 0) return WEFT_BAD_INPUT;
+    *model = (weft_springies_model)index;
+    return WEFT_OK;
+}
+
 static weft_status apply_overrides(loader *load, weft_error *error) {
     for (int32_t i = 0; i < load->options.override_count; i++)
         WEFT_TRY(weft_document_override(&load->document, load->options.overrides[i], error));
@@ -24,6 +41,10 @@ static weft_status apply_overrides(loader *load, weft_error *error) {
 }
 
 static weft_status load_yaml(loader *load, weft_error *error) {
+    if (load->options.model != WEFT_MODEL_PENALTY)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                         "%s: the xspringies model is for .xsp files, and this scene is YAML",
+                         load->path);
     weft_node *root = &load->document.root;
     WEFT_TRY(weft_parse_yaml_file(&load->document, root, error));
     WEFT_TRY(apply_overrides(load, error));

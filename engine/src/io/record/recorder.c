@@ -1,9 +1,10 @@
 #include "core/memory.h"
+#include "io/record/draft.h"
 #include "io/record/format.h"
 #include "io/text/c_locale.h"
 #include "io/text/place.h"
 #include "io/text/words.h"
-#include "weft/files.h"
+#include "weft/step.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,53 +12,90 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const weft_record_format *const formats[] = {&weft_state_csv};
+static const struct {
+    const char *extension;
+    const weft_record_format *format;
+} formats[] = {
+    {".csv", &weft_state_csv},
+    {".mat", &weft_state_mat},
+    {".xsp", &weft_final_xsp},
+    {".xsp.gz", &weft_final_xsp},
+};
 
 struct weft_recorder {
     weft_arena memory;
     const weft_record_format *format;
     weft_recording recording;
-    const char *path;
-    bool created; /* the file did not exist */
+    weft_draft draft; /* for a format that gathers its frames */
+    bool placeholder; /* the file is the empty one that opening made */
     bool begun;
+    int64_t frames;
 };
 
 static weft_status find_format(const char *path, const weft_record_format **format,
                                weft_error *error) {
     char known[128] = "";
     for (size_t i = 0; i < WEFT_COUNT_OF(formats); i++) {
-        *format = formats[i];
-        if (weft_has_extension(path, formats[i]->extension)) return WEFT_OK;
-        weft_append_to_list(known, sizeof known, formats[i]->extension);
+        *format = formats[i].format;
+        if (weft_has_extension(path, formats[i].extension)) return WEFT_OK;
+        weft_append_to_list(known, sizeof known, formats[i].extension);
     }
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s: unknown kind of output; the extensions are %s",
                      path, known);
 }
 
-static weft_recorder *create_recorder(const char *path, const weft_record_format *format) {
-    const size_t path_size = strlen(path) + 1;
+static weft_recorder *create_recorder(const char *path, const weft_record_options *options,
+                                      const weft_record_format *format) {
     weft_arena memory = {0};
     weft_recorder *recorder = WEFT_NEW(&memory, weft_recorder, 1);
-    char *path_copy = WEFT_NEW(&memory, char, path_size);
+    const char *path_copy = WEFT_COPY(&memory, path, strlen(path) + 1);
     void *state = WEFT_NEW(&memory, char, format->state_size);
     if (memory.failed) {
         weft_arena_release(&memory);
         return NULL;
     }
-    *recorder = (weft_recorder){memory, format, .recording.state = state,
-                                .path = memcpy(path_copy, path, path_size)};
+    *recorder = (weft_recorder){memory, format, .recording = {path_copy, *options, NULL, state}};
     return recorder;
 }
 
+static weft_status fail_to_write(const weft_recorder *recorder, weft_error *error) {
+    return WEFT_FAIL_ON_FILE(recorder->recording.path, "write", error);
+}
+
+static bool streams(const weft_recorder *recorder) {
+    return !recorder->format->finish;
+}
+
+static weft_status admit(const weft_recorder *recorder, const weft_world *world, int64_t frames,
+                         weft_error *error) {
+    if (!recorder->format->admit) return WEFT_OK;
+    return recorder->format->admit(&recorder->recording, world, frames, error);
+}
+
 static weft_status open_without_truncating(weft_recorder *recorder, weft_error *error) {
-    int descriptor = open(recorder->path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, DEFFILEMODE);
-    recorder->created = descriptor >= 0;
-    if (descriptor < 0 && errno == EEXIST) descriptor = open(recorder->path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0) return WEFT_FAIL_ON_FILE(recorder->path, "write", error);
+    const char *path = recorder->recording.path;
+    int descriptor = open(path, O_WRONLY | O_CLOEXEC | O_CREAT | O_EXCL, DEFFILEMODE);
+    recorder->placeholder = descriptor >= 0;
+    if (descriptor < 0 && errno == EEXIST) descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0) return fail_to_write(recorder, error);
     recorder->recording.file = fdopen(descriptor, "wb");
     if (recorder->recording.file) return WEFT_OK;
     close(descriptor);
     return WEFT_OUT_OF_MEMORY(error);
+}
+
+static weft_status prepare(weft_recorder *recorder, weft_error *error) {
+    const weft_world *world = recorder->recording.options.world;
+    if (world) WEFT_TRY(admit(recorder, world, weft_world_frame_count(world), error));
+    WEFT_TRY(open_without_truncating(recorder, error));
+    if (streams(recorder)) return WEFT_OK;
+
+    /* A trial now, so that no run is lost for want of a draft at its end. */
+    weft_draft *draft = &recorder->draft;
+    if (!weft_draft_aim(draft, recorder->recording.path) || !weft_draft_create(draft))
+        return fail_to_write(recorder, error);
+    weft_draft_discard(draft);
+    return WEFT_OK;
 }
 
 weft_status weft_recorder_open(const char *path, const weft_record_options *options,
@@ -68,9 +106,9 @@ weft_status weft_recorder_open(const char *path, const weft_record_options *opti
     const weft_record_format *format = &weft_statistics_csv;
     if (!chosen.statistics) WEFT_TRY(find_format(path, &format, error));
 
-    weft_recorder *opened = create_recorder(path, format);
+    weft_recorder *opened = create_recorder(path, &chosen, format);
     if (!opened) return WEFT_OUT_OF_MEMORY(error);
-    const weft_status status = open_without_truncating(opened, error);
+    const weft_status status = prepare(opened, error);
     if (status == WEFT_OK)
         *recorder = opened;
     else
@@ -78,23 +116,40 @@ weft_status weft_recorder_open(const char *path, const weft_record_options *opti
     return status;
 }
 
-static weft_status begin(weft_recorder *recorder, const weft_world *world, weft_error *error) {
+static void remove_placeholder(weft_recorder *recorder) {
+    if (recorder->placeholder) unlink(recorder->recording.path);
+    recorder->placeholder = false;
+}
+
+static weft_status start_stream(weft_recorder *recorder, weft_error *error) {
     const int descriptor = fileno(recorder->recording.file);
     struct stat info;
     if (fstat(descriptor, &info) != 0 || (S_ISREG(info.st_mode) && ftruncate(descriptor, 0) != 0))
-        return WEFT_FAIL_ON_FILE(recorder->path, "write", error);
-    recorder->begun = true;
-    recorder->format->begin(&recorder->recording, world);
+        return fail_to_write(recorder, error);
+    recorder->placeholder = false;
     return WEFT_OK;
 }
 
-/* Flushes, so that a run that is stopped or watched has its frames in the file. */
+static weft_status begin(weft_recorder *recorder, const weft_world *world, weft_error *error) {
+    const weft_record_format *format = recorder->format;
+    if (streams(recorder))
+        WEFT_TRY(start_stream(recorder, error));
+    else
+        remove_placeholder(recorder); /* which a run that is killed would leave behind */
+    if (format->begin) WEFT_TRY(format->begin(&recorder->recording, world, error));
+    recorder->begun = true;
+    return WEFT_OK;
+}
+
+/* Flushes, so that a run that is stopped or watched has its frames in a stream. */
 static weft_status write_frame(weft_recorder *recorder, weft_world *world, int64_t frame,
                                weft_error *error) {
+    WEFT_TRY(admit(recorder, world, recorder->frames + 1, error));
     if (!recorder->begun) WEFT_TRY(begin(recorder, world, error));
     WEFT_TRY(recorder->format->write_frame(&recorder->recording, world, frame, error));
     FILE *file = recorder->recording.file;
-    if (fflush(file) != 0 || ferror(file)) return WEFT_FAIL_ON_FILE(recorder->path, "write", error);
+    if (fflush(file) != 0 || ferror(file)) return fail_to_write(recorder, error);
+    recorder->frames++;
     return WEFT_OK;
 }
 
@@ -107,12 +162,33 @@ weft_status weft_recorder_write(weft_recorder *recorder, weft_world *world, int6
     return status;
 }
 
+static weft_status replace_file(weft_recorder *recorder, weft_error *error) {
+    weft_draft *draft = &recorder->draft;
+    if (!weft_draft_create(draft)) return fail_to_write(recorder, error);
+    const weft_status status = recorder->format->finish(&recorder->recording, draft->path, error);
+    if (status == WEFT_OK)
+        return weft_draft_commit(draft) ? WEFT_OK : fail_to_write(recorder, error);
+    weft_draft_discard(draft);
+    return status;
+}
+
+static weft_status complete(weft_recorder *recorder, weft_error *error) {
+    FILE *file = recorder->recording.file;
+    if (file && fclose(file) != 0) return fail_to_write(recorder, error);
+    if (streams(recorder) || recorder->frames == 0) return WEFT_OK;
+    locale_t host_locale = NULL;
+    WEFT_TRY(weft_enter_c_locale(&host_locale, error));
+    const weft_status status = replace_file(recorder, error);
+    weft_leave_c_locale(host_locale);
+    return status;
+}
+
 weft_status weft_recorder_close(weft_recorder *recorder, weft_error *error) {
     if (!recorder) return WEFT_OK;
-    weft_status status = WEFT_OK;
-    if (recorder->recording.file && fclose(recorder->recording.file) != 0)
-        status = WEFT_FAIL_ON_FILE(recorder->path, "write", error);
-    if (recorder->created && !recorder->begun) unlink(recorder->path);
-    weft_arena_release(&recorder->memory);
+    const weft_status status = complete(recorder, error);
+    remove_placeholder(recorder);
+    if (recorder->format->release) recorder->format->release(recorder->recording.state);
+    weft_arena memory = recorder->memory;
+    weft_arena_release(&memory);
     return status;
 }

@@ -5,9 +5,12 @@
 
 #include <inttypes.h>
 
-static void write_header(const weft_recording *recording, const weft_world *world) {
+static weft_status write_header(const weft_recording *recording, const weft_world *world,
+                                weft_error *error) {
+    (void)error;
     const char *state = weft_world_dimensions(world) == 2 ? "x,y,vx,vy" : "x,y,z,vx,vy,vz";
     fprintf(recording->file, "frame,time,id,%s\n", state);
+    return WEFT_OK;
 }
 
 static void write_vector(FILE *file, const double *vector, int32_t dimensions) {
@@ -34,4 +37,4 @@ static weft_status write_rows(const weft_recording *recording, weft_world *world
     return WEFT_OK;
 }
 
-const weft_record_format weft_state_csv = {".csv", 0, write_header, write_rows};
+const weft_record_format weft_state_csv = {.begin = write_header, .write_frame = write_rows};

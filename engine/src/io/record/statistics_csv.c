@@ -34,7 +34,9 @@ static const void *member(const weft_stats *stats, const column *which) {
     return (const char *)stats + which->offset;
 }
 
-static void write_header(const weft_recording *recording, const weft_world *world) {
+static weft_status write_header(const weft_recording *recording, const weft_world *world,
+                                weft_error *error) {
+    (void)error;
     weft_stats *before = recording->state;
     *before = (weft_stats)WEFT_STATS_INIT;
     weft_world_get_stats(world, before);
@@ -44,6 +46,7 @@ static void write_header(const weft_recording *recording, const weft_world *worl
     for (size_t i = 0; i < WEFT_COUNT_OF(counters); i++) fprintf(file, ",%s", counters[i].name);
     for (size_t i = 0; i < WEFT_COUNT_OF(timers); i++) fprintf(file, ",%s", timers[i].name);
     fputc('\n', file);
+    return WEFT_OK;
 }
 
 static void write_work(FILE *file, const weft_stats *before, const weft_stats *now) {
@@ -77,5 +80,8 @@ static weft_status write_row(const weft_recording *recording, weft_world *world,
     return WEFT_OK;
 }
 
-const weft_record_format weft_statistics_csv = {".csv", sizeof(weft_stats), write_header,
-                                                write_row};
+const weft_record_format weft_statistics_csv = {
+    .state_size = sizeof(weft_stats),
+    .begin = write_header,
+    .write_frame = write_row,
+};

@@ -24,6 +24,23 @@ weft_status weft_read_viscosity(const weft_scene_reader *reader, const weft_node
     return read_field(reader, node, weft_read_real, offsetof(weft_fields, viscosity));
 }
 
+static const weft_key pairwise_keys[] = {
+    {"strength", weft_read_real, offsetof(weft_fields, pairwise_strength), .required = true},
+    {"exponent", weft_read_real, offsetof(weft_fields, pairwise_exponent), false},
+    {0},
+};
+
+static weft_status read_pairwise_law(const weft_scene_reader *reader, const weft_node *node,
+                                     void *target) {
+    return weft_read_map(reader, node, pairwise_keys, target);
+}
+
+weft_status weft_read_pairwise(const weft_scene_reader *reader, const weft_node *node,
+                               void *target) {
+    (void)target;
+    return read_field(reader, node, read_pairwise_law, 0);
+}
+
 static const weft_key wall_keys[] = {
     {"size", weft_read_real_pair, offsetof(weft_walls, extent), false},
     {"top", weft_read_flag, offsetof(weft_walls, top), false},

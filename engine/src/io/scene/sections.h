@@ -8,6 +8,7 @@ weft_node_reader weft_read_simulation;
 
 weft_node_reader weft_read_gravity;
 weft_node_reader weft_read_viscosity;
+weft_node_reader weft_read_pairwise;
 weft_node_reader weft_read_walls;        /* a new box, whose sides are on unless turned off */
 weft_node_reader weft_read_wall_changes; /* to the box that the world has */
 weft_node_reader weft_read_probe;

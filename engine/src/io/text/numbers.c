@@ -2,7 +2,9 @@
 
 #include "core/error.h"
 
+#include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -39,4 +41,11 @@ weft_status weft_parse_integer(const char *name, const char *text, int32_t *valu
                          name, INT32_MAX, text);
     *value = (int32_t)number;
     return WEFT_OK;
+}
+
+void weft_format_real(double value, char text[WEFT_LONGEST_NUMBER]) {
+    for (int digits = DBL_DIG; digits <= DBL_DECIMAL_DIG; digits++) {
+        snprintf(text, WEFT_LONGEST_NUMBER, "%.*g", digits, value);
+        if (strtod(text, NULL) == value) return;
+    }
 }

@@ -13,4 +13,9 @@ weft_status weft_parse_real(const char *name, const char *text, double *value, w
 weft_status weft_parse_integer(const char *name, const char *text, int32_t *value,
                                weft_error *error);
 
+enum { WEFT_LONGEST_NUMBER = 32 };
+
+/* Writes a number that reads back as the same bits, without needless digits. */
+void weft_format_real(double value, char text[WEFT_LONGEST_NUMBER]);
+
 #endif

@@ -6,6 +6,7 @@
 #include "io/text/words.h"
 
 #include <ctype.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -50,7 +51,7 @@ static const record records[] = {
      WEFT_XSP_SETTING,
      {FIELD("size", REAL, springies.grid_size), FIELD("on", FLAG, springies.grid_snap)}},
     {"cent", WEFT_XSP_CENTER, {FIELD("id", INTEGER, center)}},
-    {"adpt", WEFT_XSP_ADAPTIVE, {FIELD("on", FLAG, adaptive)}},
+    {"adpt", WEFT_XSP_SETTING, {FIELD("on", FLAG, adaptive)}},
     {"step", WEFT_XSP_SETTING, {FIELD("step", REAL, step)}},
     {"visc", WEFT_XSP_SETTING, {FIELD("viscosity", REAL, viscosity)}},
     {"stck", WEFT_XSP_SETTING, {FIELD("stickiness", REAL, springies.stickiness)}},
@@ -100,9 +101,9 @@ static const char *other_dialect(const words *line) {
     return NULL;
 }
 
-static const record *find_record(const words *line) {
+static const record *find_record(const char *keyword) {
     for (size_t i = 0; i < WEFT_COUNT_OF(records); i++)
-        if (has_keyword(line, records[i].keyword)) return &records[i];
+        if (strcasecmp(keyword, records[i].keyword) == 0) return &records[i];
     return NULL;
 }
 
@@ -129,7 +130,7 @@ static weft_status parse_field(const field *expected, const char *text, weft_xsp
 }
 
 static weft_status parse_words(const words *line, weft_xsp_values *values, weft_error *error) {
-    const record *type = find_record(line);
+    const record *type = find_record(line->keyword);
     values->kind = type ? type->kind : WEFT_XSP_UNKNOWN;
     if (!type) return WEFT_OK;
     WEFT_TRY(check_field_count(type, line, error));
@@ -150,4 +151,24 @@ weft_status weft_xsp_parse_record(char *line, weft_xsp_values *values, weft_erro
     if (status == WEFT_OK) weft_error_set(error, "unknown record '%s'", found.keyword);
     weft_error_prefix(error, "this looks like the %s dialect, which Weft does not read: ", dialect);
     return WEFT_BAD_INPUT;
+}
+
+static void format_field(const field *which, const weft_xsp_values *values,
+                         char text[WEFT_LONGEST_NUMBER]) {
+    const void *source = (const char *)values + which->offset;
+    if (which->type == REAL)
+        weft_format_real(*(const double *)source, text);
+    else
+        snprintf(text, WEFT_LONGEST_NUMBER, "%d",
+                 which->type == FLAG ? *(const bool *)source : *(const int32_t *)source);
+}
+
+void weft_xsp_format_record(const char *keyword, const weft_xsp_values *values,
+                            char line[WEFT_XSP_LONGEST_RECORD]) {
+    int length = snprintf(line, WEFT_XSP_LONGEST_RECORD, "%s", keyword);
+    for (const field *each = find_record(keyword)->fields; each->name; each++) {
+        char number[WEFT_LONGEST_NUMBER];
+        format_field(each, values, number);
+        length += snprintf(line + length, WEFT_XSP_LONGEST_RECORD - length, " %s", number);
+    }
 }

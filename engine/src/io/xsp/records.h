@@ -12,7 +12,6 @@ typedef enum weft_xsp_kind {
     WEFT_XSP_SPRING,
     WEFT_XSP_FORCE,
     WEFT_XSP_CENTER,
-    WEFT_XSP_ADAPTIVE,
     WEFT_XSP_SETTING /* any other */
 } weft_xsp_kind;
 
@@ -34,5 +33,11 @@ typedef struct weft_xsp_values {
 
 /* Takes the line apart in place. The caller adds the place to a failure. */
 weft_status weft_xsp_parse_record(char *line, weft_xsp_values *values, weft_error *error);
+
+enum { WEFT_XSP_LONGEST_RECORD = 256 };
+
+/* The reverse, for a keyword of the format. The line has no ending. */
+void weft_xsp_format_record(const char *keyword, const weft_xsp_values *values,
+                            char line[WEFT_XSP_LONGEST_RECORD]);
 
 #endif

@@ -1,0 +1,28 @@
+/* Replacing a file all at once: a reader finds the old content or the new, never a part. */
+#ifndef WEFT_IO_RECORD_DRAFT_H
+#define WEFT_IO_RECORD_DRAFT_H
+
+#include "weft/base.h"
+
+#include <limits.h>
+#include <sys/types.h>
+
+typedef struct weft_draft {
+    char target[PATH_MAX];   /* the file to replace, with links followed */
+    mode_t permissions;      /* the target's */
+    char path[PATH_MAX + 8]; /* of the draft, beside the target */
+    int descriptor;
+} weft_draft;
+
+/* `path` must be a regular file. Each of these functions leaves the cause of a failure in errno. */
+bool weft_draft_aim(weft_draft *draft, const char *path);
+
+/* Makes an empty draft, which must then be committed or discarded. */
+bool weft_draft_create(weft_draft *draft);
+
+/* Puts the draft in the target's place. On failure it is discarded. */
+bool weft_draft_commit(const weft_draft *draft);
+
+void weft_draft_discard(const weft_draft *draft);
+
+#endif

@@ -1,0 +1,43 @@
+#include "io/record/spool.h"
+
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+bool weft_spool_open(weft_spool *spool, const char *neighbour) {
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s.XXXXXX", neighbour);
+    const int descriptor = mkostemp(path, O_CLOEXEC);
+    if (descriptor < 0) return false;
+    unlink(path);
+    *spool = (weft_spool){.file = fdopen(descriptor, "w+b")};
+    if (!spool->file) close(descriptor);
+    return spool->file != NULL;
+}
+
+void weft_spool_append(const weft_spool *spool, const double *values, size_t count, size_t stride) {
+    for (size_t i = 0; i < count; i++)
+        fwrite_unlocked(&values[i * stride], sizeof *values, 1, spool->file);
+}
+
+bool weft_spool_flush(const weft_spool *spool) {
+    return fflush(spool->file) == 0 && !ferror(spool->file);
+}
+
+bool weft_spool_map(weft_spool *spool, size_t count) {
+    if (count == 0) return true;
+    const size_t bytes = count * sizeof *spool->values;
+    void *values = mmap(NULL, bytes, PROT_READ, MAP_SHARED, fileno(spool->file), 0);
+    if (values == MAP_FAILED) return false;
+    spool->values = values;
+    spool->mapped_bytes = bytes;
+    return true;
+}
+
+void weft_spool_release(weft_spool *spool) {
+    if (spool->values) munmap(spool->values, spool->mapped_bytes);
+    if (spool->file) fclose(spool->file);
+    *spool = (weft_spool){0};
+}

@@ -1,0 +1,29 @@
+/* An array of doubles that grows on disk instead of in memory. */
+#ifndef WEFT_IO_RECORD_SPOOL_H
+#define WEFT_IO_RECORD_SPOOL_H
+
+#include "weft/base.h"
+
+#include <stdio.h>
+
+/* A zeroed spool may be released. A function that fails leaves the cause in errno. */
+typedef struct weft_spool {
+    FILE *file; /* has no name, so nothing is left behind */
+    double *values;
+    size_t mapped_bytes;
+} weft_spool;
+
+/* Uses the directory of `neighbour`, since the one for temporary files is often memory. */
+bool weft_spool_open(weft_spool *spool, const char *neighbour);
+
+/* Appends values[0], values[stride] and so on. The next flush reports a failure. */
+void weft_spool_append(const weft_spool *spool, const double *values, size_t count, size_t stride);
+
+bool weft_spool_flush(const weft_spool *spool);
+
+/* Points `values` to the first `count` that were flushed. They are read only. */
+bool weft_spool_map(weft_spool *spool, size_t count);
+
+void weft_spool_release(weft_spool *spool);
+
+#endif
