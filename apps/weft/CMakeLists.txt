@@ -4,6 +4,7 @@ add_executable(weft_program
   check.c
   help.c
   info.c
+  interrupt.c
   main.c
   options.c
   outputs.c

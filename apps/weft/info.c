@@ -64,6 +64,10 @@ static void print_fields_and_walls(const weft_world *world) {
     putchar('\n');
     print_label("viscosity");
     printf("%g\n", fields.viscosity);
+    if (fields.pairwise_strength != 0) {
+        print_label("pairwise");
+        printf("strength %g, exponent %g\n", fields.pairwise_strength, fields.pairwise_exponent);
+    }
 
     weft_walls walls = WEFT_WALLS_INIT;
     weft_world_get_walls(world, &walls);
@@ -90,6 +94,28 @@ static void print_probe_and_pull(const weft_world *world) {
     }
 }
 
+static void print_springies_force(const char *label, weft_springies_force force,
+                                  const char *parameter) {
+    if (!force.enabled) return;
+    print_label(label);
+    printf("strength %g, %s %g\n", force.strength, parameter, force.parameter);
+}
+
+static void print_springies(const weft_world *world) {
+    weft_springies springies = WEFT_SPRINGIES_INIT;
+    weft_world_get_springies(world, &springies);
+    if (!springies.enabled) return;
+    print_label("model");
+    printf("%s%s\n", weft_model_name(springies.model),
+           springies.collisions ? ", with collisions between masses" : "");
+    print_springies_force("centring", springies.center_of_mass, "damping");
+    print_springies_force("attraction", springies.attraction, "exponent");
+    print_springies_force("repulsion", springies.wall_repulsion, "exponent");
+    if (!springies.has_center) return;
+    print_label("centre");
+    printf("mass %d\n", springies.center);
+}
+
 static void print_settings(weft_world *world) {
     weft_settings settings = WEFT_SETTINGS_INIT;
     weft_world_get_settings(world, &settings);
@@ -109,17 +135,23 @@ static exit_status describe_scene(const scene *loaded, const options *given) {
     print_springs_and_cloths(loaded->world);
     print_fields_and_walls(loaded->world);
     print_probe_and_pull(loaded->world);
+    print_springies(loaded->world);
     print_settings(loaded->world);
     return STATUS_SUCCESS;
 }
 
+static void print_integrator(const weft_integrator_info *info) {
+    printf("  %-17s %s\n", info->name, info->summary);
+    printf("  %-17s %s, order %d%s%s%s%s\n", "", info->implicit ? "implicit" : "explicit",
+           info->order, info->second_order && info->order > 1 ? " (1 with damping)" : "",
+           info->multistep ? ", multistep" : "", info->error_control ? ", error control" : "",
+           info->always_gains_energy ? ", unstable without damping" : "");
+}
+
 static exit_status describe_program(void) {
     printf("Weft %s\n\nIntegrators:\n", weft_version());
-    for (weft_integrator each = 0; weft_describe_integrator(each); each++) {
-        const weft_integrator_info *info = weft_describe_integrator(each);
-        printf("  %-17s %s, order %d: %s\n", info->name, info->implicit ? "implicit" : "explicit",
-               info->order, info->summary);
-    }
+    for (weft_integrator each = 0; weft_describe_integrator(each); each++)
+        print_integrator(weft_describe_integrator(each));
     fputs("\nSolvers:", stdout);
     for (weft_solver each = 0; weft_solver_name(each); each++)
         printf(" %s", weft_solver_name(each));

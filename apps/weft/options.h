@@ -25,8 +25,9 @@ typedef struct options {
     word_list overrides;
     word_list setting_keys, setting_values; /* such as "dt" and "1/120" */
     word_list outputs;
-    const char *stats, *seed;
+    const char *model, *stats, *seed;
     const char *study, *directory, *integrators, *effort, *particle, *axis;
+    bool adaptive, keep_going;
     bool json, quiet, help;
 } options;
 

@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
@@ -11,9 +12,14 @@ static bool same_file(const char *path, const char *other_path) {
            file.st_dev == other.st_dev && file.st_ino == other.st_ino;
 }
 
+static bool is_xsp(const char *path) {
+    return fnmatch("*.xsp?(.gz)", path, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 static exit_status add_output(outputs *opened, const char *path, bool statistics,
-                              const char *input_path) {
-    if (same_file(path, input_path))
+                              const scene *loaded) {
+    const bool saves_scene = !statistics && is_xsp(path) && is_xsp(loaded->path);
+    if (!saves_scene && same_file(path, loaded->path))
         return REFUSE("%s: an output may not overwrite the scene; choose another name", path);
     for (int32_t i = 0; i < opened->count; i++)
         if (same_file(path, opened->files[i].path))
@@ -21,20 +27,22 @@ static exit_status add_output(outputs *opened, const char *path, bool statistics
 
     weft_record_options record = WEFT_RECORD_OPTIONS_INIT;
     record.statistics = statistics;
+    record.world = loaded->world;
+    record.warn = print_warning;
     output *added = &opened->files[opened->count++];
     added->path = path;
     weft_error error;
     return report(weft_recorder_open(path, &record, &added->recorder, &error), &error);
 }
 
-exit_status outputs_open(const options *given, const char *input_path, outputs *opened) {
+exit_status outputs_open(const options *given, const scene *loaded, outputs *opened) {
     *opened = (outputs){calloc(given->outputs.count + 1, sizeof(output)), 0};
     if (!opened->files) return REFUSE("weft: out of memory");
     exit_status status = STATUS_SUCCESS;
     for (int32_t i = 0; status == STATUS_SUCCESS && i < given->outputs.count; i++)
-        status = add_output(opened, given->outputs.words[i], false, input_path);
+        status = add_output(opened, given->outputs.words[i], false, loaded);
     if (status == STATUS_SUCCESS && given->stats)
-        status = add_output(opened, given->stats, true, input_path);
+        status = add_output(opened, given->stats, true, loaded);
     return status;
 }
 

@@ -2,7 +2,7 @@
 #ifndef WEFT_APP_OUTPUTS_H
 #define WEFT_APP_OUTPUTS_H
 
-#include "options.h"
+#include "scene.h"
 #include "weft/files.h"
 
 typedef struct output {
@@ -16,7 +16,7 @@ typedef struct outputs {
 } outputs;
 
 /* Changes no existing file. Close the outputs after a failure too. */
-exit_status outputs_open(const options *given, const char *input_path, outputs *opened);
+exit_status outputs_open(const options *given, const scene *loaded, outputs *opened);
 
 weft_status outputs_write(const outputs *opened, weft_world *world, int64_t frame,
                           weft_error *error);

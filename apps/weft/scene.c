@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { LINE_WIDTH = 80 };
+
 static int stem_length(const char *file_name) {
     return (int)strcspn(file_name, ".");
 }
@@ -26,13 +28,21 @@ static void visit_bundled_scenes(void (*visit)(void *user, const char *file_name
     free(entries);
 }
 
-static void print_stem(void *stream, const char *file_name) {
-    fprintf(stream, " %.*s", stem_length(file_name), file_name);
+typedef struct paragraph {
+    FILE *stream;
+    int column;
+} paragraph;
+
+static void print_stem(void *user, const char *file_name) {
+    paragraph *text = user;
+    const int length = stem_length(file_name);
+    if (text->column + length >= LINE_WIDTH) text->column = fprintf(text->stream, "\n ") - 1;
+    text->column += fprintf(text->stream, " %.*s", length, file_name);
 }
 
 void print_bundled_scenes(FILE *stream) {
-    fputs("Bundled scenes:", stream);
-    visit_bundled_scenes(print_stem, stream);
+    paragraph text = {stream, fprintf(stream, "Bundled scenes:")};
+    visit_bundled_scenes(print_stem, &text);
     fputc('\n', stream);
 }
 
@@ -61,13 +71,23 @@ static exit_status apply_setting(weft_world *world, const char *key, const char 
     return REFUSE("--%s %s: %s", key, value, error.message);
 }
 
+static exit_status apply_flag(weft_world *world, const char *key, bool given) {
+    weft_error error;
+    if (!given || weft_world_set_option(world, key, "true", &error) == WEFT_OK)
+        return STATUS_SUCCESS;
+    return REFUSE("--%s: %s", key, error.message);
+}
+
 static exit_status apply_settings(weft_world *world, const options *given) {
     /* A scene's count of steps would otherwise win over --time. */
     exit_status status = options_have_setting(given, "time") ? apply_setting(world, "steps", "auto")
                                                              : STATUS_SUCCESS;
     for (int32_t i = 0; status == STATUS_SUCCESS && i < given->setting_keys.count; i++)
         status = apply_setting(world, given->setting_keys.words[i], given->setting_values.words[i]);
-    return status;
+    if (status != STATUS_SUCCESS) return status;
+    /* After the integrator, which decides whether it suits. */
+    return first_failure(apply_flag(world, "adaptive", given->adaptive),
+                         apply_flag(world, "keep-going", given->keep_going));
 }
 
 exit_status scene_load(const char *name, const options *given, scene *loaded) {
@@ -79,6 +99,8 @@ exit_status scene_load(const char *name, const options *given, scene *loaded) {
     load.override_count = given->overrides.count;
     load.warn = print_warning;
     weft_error error;
+    if (given->model && weft_find_model(given->model, &load.model, &error) != WEFT_OK)
+        return REFUSE("--model %s: %s", given->model, error.message);
     const weft_status status = weft_world_load(loaded->path, &load, &loaded->world, &error);
     return status == WEFT_OK ? apply_settings(loaded->world, given) : report(status, &error);
 }

@@ -16,7 +16,7 @@ typedef struct scene {
 /* A name with neither a dot nor a slash is that of a bundled scene. */
 exit_status scene_load(const char *name, const options *given, scene *loaded);
 
-/* Their names, on one line. */
+/* Their names, as a paragraph. */
 void print_bundled_scenes(FILE *stream);
 
 #endif

@@ -1,5 +1,6 @@
 /* weft sim: a run with no display. */
 #include "command.h"
+#include "interrupt.h"
 #include "outputs.h"
 #include "progress.h"
 #include "summary.h"
@@ -28,6 +29,7 @@ static weft_status record_frame(weft_world *world, int64_t frame, const outputs 
     weft_measures measures = WEFT_MEASURES_INIT;
     const weft_status status = weft_world_measure(world, &measures, error);
     if (status != WEFT_OK) return status;
+    run->finite = isfinite(measures.kinetic_energy + measures.potential_energy);
     run->peak_mean_strain = fmax(run->peak_mean_strain, measures.mean_strain);
     run->frames++;
     return outputs_write(files, world, frame, error);
@@ -40,12 +42,14 @@ typedef struct step_watcher {
     int64_t steps;
 } step_watcher;
 
-static bool show_steps_and_go_on(void *user) {
+static bool show_steps_and_poll(void *user) {
     const step_watcher *watcher = user;
-    weft_stats stats = WEFT_STATS_INIT;
-    weft_world_get_stats(watcher->world, &stats);
-    progress_show(watcher->bar, fmin(1, (double)stats.steps / (double)watcher->steps));
-    return false;
+    if (watcher->bar->visible && watcher->steps > 0) {
+        weft_stats stats = WEFT_STATS_INIT;
+        weft_world_get_stats(watcher->world, &stats);
+        progress_show(watcher->bar, fmin(1, (double)stats.steps / (double)watcher->steps));
+    }
+    return interrupt_is_pending();
 }
 
 static weft_status step_frames(weft_world *world, const outputs *files, progress *bar,
@@ -67,23 +71,28 @@ static exit_status run_frames(const scene *loaded, const outputs *files, bool qu
     weft_world_get_settings(world, &settings);
     progress bar = progress_start(!quiet);
     step_watcher watcher = {world, &bar, settings.steps};
-    if (bar.visible && settings.steps > 0)
-        weft_world_on_cancel(world, show_steps_and_go_on, &watcher);
+    weft_world_on_cancel(world, show_steps_and_poll, &watcher);
     weft_error error;
     const weft_status status = step_frames(world, files, &bar, run, &error);
     weft_world_on_cancel(world, NULL, NULL);
     progress_erase();
-    if (status != WEFT_DIVERGED) return report(status, &error);
-    print_error("%s: %s", loaded->name, error.message);
+    if (status == WEFT_CANCELLED)
+        print_error("%s: interrupted at time %g", loaded->name, weft_world_time(world));
+    else if (status == WEFT_DIVERGED)
+        print_error("%s: %s", loaded->name, error.message);
+    else
+        return report(status, &error);
     return STATUS_FAILED;
 }
 
 static exit_status simulate(const scene *loaded, const options *given) {
     outputs files;
     run_summary run = {0};
-    exit_status status = outputs_open(given, loaded->path, &files);
+    exit_status status = outputs_open(given, loaded, &files);
+    interrupt_defer();
     if (status == STATUS_SUCCESS) status = run_frames(loaded, &files, given->quiet, &run);
     status = first_failure(outputs_close(&files), status);
+    interrupt_deliver();
     if (status == STATUS_REFUSED) return status;
 
     run.completed = status == STATUS_SUCCESS;
@@ -96,6 +105,7 @@ static const char *const examples[] = {
     "hang --time 1 -o hang.csv",
     "hang --set 'cloth.0.grid.count=[128,128]' --time 0.5 --json",
     "oscillator --integrator midpoint --dt 1/240 --stats energy.csv",
+    "hang --integrator bdf2 --time 1 -o hang.mat",
     NULL,
 };
 

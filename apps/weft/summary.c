@@ -26,6 +26,26 @@ static const char *vector_path_used(const weft_settings *settings) {
     return weft_vector_path_name(best ? weft_best_vector_path() : settings->vector_path);
 }
 
+static bool has_error_control(const weft_settings *settings) {
+    return settings->adaptive || weft_describe_integrator(settings->integrator)->error_control;
+}
+
+/* With error control, the mean. */
+static double step_used(const weft_world *world, const weft_settings *settings,
+                        const weft_stats *stats, const run_summary *run) {
+    if (!has_error_control(settings) || stats->steps == 0) return run->step;
+    return weft_world_time(world) / (double)stats->steps;
+}
+
+static void print_steps(const weft_settings *settings, const weft_stats *stats, double step) {
+    const char *name = weft_describe_integrator(settings->integrator)->name;
+    printf("  steps   %" PRId64 " of ", stats->steps);
+    if (has_error_control(settings))
+        printf("%.3g s on average by %s, %" PRId64 " rejected\n", step, name, stats->retried_steps);
+    else
+        printf("%g s by %s, %" PRId64 " retried\n", step, name, stats->retried_steps);
+}
+
 void print_summary(const scene *loaded, const run_summary *run) {
     weft_settings settings = WEFT_SETTINGS_INIT;
     weft_stats stats = WEFT_STATS_INIT;
@@ -37,14 +57,14 @@ void print_summary(const scene *loaded, const run_summary *run) {
 
     printf("%s: %d particle%s, %" PRId64 " frame%s to t = %g s\n", loaded->name, particles,
            plural(particles), run->frames, plural(run->frames), weft_world_time(loaded->world));
-    printf("  steps   %" PRId64 " of %g s by %s, %" PRId64 " retried\n", stats.steps, run->step,
-           integrator->name, stats.retried_steps);
+    print_steps(&settings, &stats, step_used(loaded->world, &settings, &stats, run));
     if (integrator->implicit)
         printf("  Newton  %" PRId64 " iteration%s, %" PRId64 " step%s at the limit of %d; "
                "solver %s\n",
                stats.newton_iterations, plural(stats.newton_iterations), stats.newton_limit_steps,
                plural(stats.newton_limit_steps), settings.newton,
                weft_solver_name(settings.solver));
+    if (!run->finite) puts("  energy  no longer finite: the run blew up");
     printf("  strain  %.3g%% on average, in the worst frame\n", 100 * run->peak_mean_strain);
     printf("  speed   %.3f ms a frame after %.1f ms of set-up; %d thread%s, %s\n",
            ms_per_frame(run), 1000 * stats.setup_seconds, threads, plural(threads),
@@ -61,15 +81,17 @@ json_t *summary_as_json(const weft_world *world, const run_summary *run) {
         json_t *value; /* NULL, which becomes null, for a number that is not finite */
     } members[] = {
         {"completed", json_boolean(run->completed)},
+        {"finite", json_boolean(run->finite)},
         {"particles", json_integer(weft_world_particle_count(world))},
         {"springs", json_integer(weft_world_spring_count(world))},
         {"integrator", json_string(weft_describe_integrator(settings.integrator)->name)},
+        {"adaptive", json_boolean(has_error_control(&settings))},
         {"solver", json_string(weft_solver_name(settings.solver))},
         {"threads", json_integer(thread_count(&settings))},
         {"vector", json_string(vector_path_used(&settings))},
         {"frames", json_integer(run->frames)},
         {"time", json_real(weft_world_time(world))},
-        {"dt", json_real(run->step)},
+        {"dt", json_real(step_used(world, &settings, &stats, run))},
         {"peak_mean_strain", json_real(run->peak_mean_strain)},
         {"final_mean_y", json_real(mean_height(world))},
         {"steps", json_integer(stats.steps)},

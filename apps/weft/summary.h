@@ -10,6 +10,7 @@ typedef struct run_summary {
     double stepping_seconds; /* of wall time, without set-up */
     double step; /* s: the longest that ended a frame; the last frame's may be shorter */
     double peak_mean_strain;
+    bool finite; /* the energy of the last frame was; with --keep-going it may not be */
     bool completed;
 } run_summary;
 

@@ -10,8 +10,7 @@
 char program_output[16384];
 char program_errors[16384];
 
-/* The exit status, or -1 after a signal. */
-static int spawn(const char *arguments, const char *output_path, const char *error_path) {
+pid_t start_weft(const char *arguments, const char *output_path, const char *error_path) {
     wordexp_t words;
     assert_int_equal(wordexp("weft", &words, 0), 0);
     assert_int_equal(wordexp(arguments, &words, WRDE_APPEND | WRDE_NOCMD), 0);
@@ -25,7 +24,12 @@ static int spawn(const char *arguments, const char *output_path, const char *err
     assert_int_equal(posix_spawn(&child, WEFT_PROGRAM, &streams, NULL, words.we_wordv, environ), 0);
     posix_spawn_file_actions_destroy(&streams);
     wordfree(&words);
+    return child;
+}
 
+/* The exit status, or -1 after a signal. */
+static int spawn(const char *arguments, const char *output_path, const char *error_path) {
+    const pid_t child = start_weft(arguments, output_path, error_path);
     int status = 0;
     assert_int_equal(waitpid(child, &status, 0), child);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -1;

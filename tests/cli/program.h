@@ -5,6 +5,7 @@
 #include "io/scratch.h"
 
 #include <jansson.h>
+#include <sys/types.h>
 
 /* What the last run printed. */
 extern char program_output[16384];
@@ -16,6 +17,9 @@ void run_weft(const char *arguments, int expected_status);
 /* The same with the two streams sent to these files, and not read back. */
 void run_weft_to(const char *arguments, const char *output_path, const char *error_path,
                  int expected_status);
+
+/* Starts weft and does not wait for it. */
+pid_t start_weft(const char *arguments, const char *output_path, const char *error_path);
 
 /* The object that the last run printed, valid until the next call. */
 const json_t *printed_json(void);

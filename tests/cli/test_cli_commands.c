@@ -37,7 +37,9 @@ static void check_prints_json_that_follows_the_seed(void **state) {
 static void info_describes_the_program(void **state) {
     (void)state;
     run_weft("info", 0);
-    assert_contains(program_output, "symplectic-euler");
+    for (weft_integrator each = 0; weft_describe_integrator(each); each++)
+        assert_contains(program_output, weft_describe_integrator(each)->summary);
+    assert_contains(program_output, "implicit, order 5, multistep, error control\n");
     assert_contains(program_output, "Solvers: auto cholmod cg");
     assert_contains(program_output, weft_vector_path_name(weft_best_vector_path()));
     assert_contains(program_output, "CHOLMOD");
@@ -55,6 +57,9 @@ static void info_describes_a_scene(void **state) {
     assert_contains(program_output, "750 by 550: top bottom");
     assert_contains(program_output, "(0, 0) with radius 4");
     assert_contains(program_output, "on particle 3");
+    run_weft("info orbit --model xspringies --set pairwise.strength=-3", 0);
+    assert_contains(program_output, "pairwise    strength -3, exponent 2\n");
+    assert_contains(program_output, "model       xspringies\n  attraction  strength 600000");
 }
 
 static void help_lists_commands_and_their_own_options(void **state) {

@@ -34,6 +34,13 @@ static void refuses_bad_usage(void **state) {
         {"sim hang --time soon", "--time soon: ", "number"},
         {"sim hang --threads 1.5", "--threads 1.5: ", "whole number"},
         {"sim hang --integrator euler", "--integrator euler: ", "backward-euler"},
+        {"sim hang --rtol -1", "--rtol -1: ", "zero or more"},
+        {"sim hang --adaptive --integrator ab2", "--adaptive: ", "ab2"},
+        {"sim orbit --model real", "--model real: ", "penalty, xspringies"},
+        {"sim hang --model xspringies", SCENE_DIR "/hang.yaml: ", "xspringies model is for .xsp"},
+        {"sim hang -o a.xsp", "a.xsp: ", "this one is 3D"},
+        {"sim hang --time 200 -o a.mat", "a.mat: ", "too large"},
+        {"sim hang --set pairwise.exponent=1", "--set pairwise.exponent=1: ", "'strength'"},
         {"sim hang --solver lu", "--solver lu: ", "cholmod"},
         {"sim hang --vector sse", "--vector sse: ", "plain, avx2"},
         {"sim hang --set gravty=[0,0,0]", "--set gravty=[0,0,0]: ", "'gravity'"},
@@ -70,11 +77,13 @@ static void a_bad_output_leaves_the_other_files_alone(void **state) {
         {"sim a.yaml -o old.csv -o a.doc", "a.doc: ", "unknown kind of output"},
         {"sim a.yaml -o new.csv --stats ./new.csv", "./new.csv: ", "two outputs"},
         {"sim a.yaml --stats ./a.yaml", "./a.yaml: ", "may not overwrite the scene"},
+        {"sim a.yaml -o link.xsp", "link.xsp: ", "may not overwrite the scene"},
         {"sim a.yaml -o link.csv", "link.csv: ", "may not overwrite the scene"},
     };
     write_text("old.csv", "precious");
     write_text("a.yaml", PARTICLE);
     assert_int_equal(symlink("a.yaml", "link.csv"), 0);
+    assert_int_equal(symlink("a.yaml", "link.xsp"), 0);
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assert_refused(cases[i].input, &cases[i]);
         assert_file_is("old.csv", "precious");

@@ -2,8 +2,11 @@
 #include "cli/program.h"
 
 #include <fcntl.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #define SMALL_SHEET "hang --set cloth.0.grid.count=[8,8] "
@@ -77,11 +80,70 @@ static void a_diverged_run_keeps_its_good_frames(void **state) {
     assert_true(!strstr(table, "nan") && !strstr(table, "inf"));
 }
 
+static void the_summary_of_an_adaptive_run_gives_the_mean_step(void **state) {
+    (void)state;
+    run_weft("sim oscillator --adaptive --integrator heun --fps 1 --dt 1", 0);
+    assert_contains(program_output, " s on average by heun, ");
+    assert_contains(program_output, " rejected\n");
+
+    run_weft("sim oscillator --integrator ode45 --fps 1 --dt 1 --tolerance 1e-9 --json", 0);
+    const json_t *run = printed_json();
+    const double steps = number_in(run, "steps");
+    assert_true(json_is_true(json_object_get(run, "adaptive")));
+    assert_near(number_in(run, "dt"), 1 / steps, 1e-15);
+    run_weft("sim oscillator --integrator ode45 --fps 1 --dt 1 --tolerance 1e-9 --rtol 1e-3 --json",
+             0);
+    assert_between(number_in(printed_json(), "steps"), 1, steps / 4);
+}
+
+static void keep_going_leaves_valid_outputs(void **state) {
+    (void)state;
+    run_weft("sim spring --integrator forward-euler --dt 1 --time 500 --keep-going --json "
+             "-o a.csv -o a.xsp -o a.mat --stats s.csv",
+             0);
+    const json_t *run = printed_json();
+    assert_true(number_in(run, "frames") == 501);
+    assert_true(json_is_false(json_object_get(run, "finite")));
+    assert_true(json_is_null(json_object_get(run, "final_mean_y")));
+    assert_contains(program_errors, "a.xsp: the final state is not finite");
+    read_text("a.csv", table, sizeof table);
+    assert_int_equal(count_lines(table), 1 + 2 * 501);
+    run_weft("info a.xsp", 0);
+}
+
+static void a_springies_file_may_be_saved_over_itself(void **state) {
+    (void)state;
+    write_text("a.xsp", "step 1\nmass 1 630 50 4 0 1 1\n");
+    run_weft("sim a.xsp --model xspringies --steps 4 -o ./a.xsp", 0);
+    assert_string_equal(program_errors, "");
+    read_text("a.xsp", table, sizeof table);
+    assert_contains(table, "\nmass 1 635 50 -4 0 1 1\n");
+}
+
+static void wait_for_content(const char *path) {
+    struct stat info = {0};
+    for (int32_t ms = 0; ms < 60000 && (stat(path, &info) != 0 || info.st_size == 0); ms++)
+        usleep(1000);
+}
+
+static void an_interrupted_run_completes_its_outputs(void **state) {
+    (void)state;
+    const pid_t child =
+        start_weft("sim spring --steps 1e9 -o stopped.xsp -o stopped.csv", "stdout", "stderr");
+    wait_for_content("stopped.csv");
+    assert_int_equal(kill(child, SIGTERM), 0);
+    int status = 0;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGTERM);
+    read_text("stopped.xsp", table, sizeof table);
+    assert_contains(table, "\nmass 1 0 -1.5 0 0 1 1\n");
+}
+
 static void warnings_go_to_standard_error(void **state) {
     (void)state;
-    write_text("a.xsp", "mass 1 9 9 0 0 1 1\nadpt 1\n");
+    write_text("a.xsp", "mass 1 9 9 0 0 1 1\ncolour red\n");
     run_weft("sim a.xsp --json", 0);
-    assert_contains(program_errors, "a.xsp:2: 'adpt 1' is ignored");
+    assert_contains(program_errors, "a.xsp:2: 'colour' is no record");
     assert_true(number_in(printed_json(), "time") == 20);
 }
 
@@ -111,6 +173,10 @@ int main(void) {
         cmocka_unit_test(writes_every_output),
         cmocka_unit_test(the_summary_gives_the_step_used),
         cmocka_unit_test(a_diverged_run_keeps_its_good_frames),
+        cmocka_unit_test(the_summary_of_an_adaptive_run_gives_the_mean_step),
+        cmocka_unit_test(keep_going_leaves_valid_outputs),
+        cmocka_unit_test(a_springies_file_may_be_saved_over_itself),
+        cmocka_unit_test(an_interrupted_run_completes_its_outputs),
         cmocka_unit_test(warnings_go_to_standard_error),
         cmocka_unit_test(a_terminal_gets_a_progress_bar),
     };

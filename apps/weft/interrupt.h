@@ -1,0 +1,15 @@
+/* Putting off Ctrl-C and its like until the outputs are complete. */
+#ifndef WEFT_APP_INTERRUPT_H
+#define WEFT_APP_INTERRUPT_H
+
+#include <stdbool.h>
+
+/* From now on such a signal is only noted. */
+void interrupt_defer(void);
+
+bool interrupt_is_pending(void);
+
+/* Lets a noted signal end the program, so that the shell sees the true cause. */
+void interrupt_deliver(void);
+
+#endif
