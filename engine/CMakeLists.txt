@@ -31,11 +31,16 @@ add_library(weft STATIC
   src/integrate/symplectic.c
   src/integrate/tableau.c
   src/model/layout.c
+  src/model/motion.c
   src/model/springies.c
   src/contact/bounces.c
   src/contact/discs.c
+  src/contact/friction.c
+  src/contact/obstacles.c
+  src/contact/shape.c
   src/forces/attraction.c
   src/forces/centering.c
+  src/forces/colliders.c
   src/forces/collisions.c
   src/forces/custom.c
   src/forces/force.c
@@ -49,19 +54,24 @@ add_library(weft STATIC
   src/forces/tether.c
   src/forces/viscosity.c
   src/forces/walls.c
+  src/forces/wind.c
   src/world/advance.c
   src/world/check.c
   src/world/cloth.c
+  src/world/colliders.c
   src/world/elements.c
   src/world/environment.c
   src/world/grid.c
   src/world/id_map.c
   src/world/measure.c
   src/world/mechanics.c
+  src/world/motions.c
   src/world/particles.c
+  src/world/projection.c
   src/world/settings.c
   src/world/simulation.c
   src/world/stability.c
+  src/world/threads.c
   src/world/world.c)
 add_library(weft::weft ALIAS weft)
 weft_compile_options(weft)

@@ -2,7 +2,8 @@ add_library(weft_test_worlds STATIC worlds.c)
 weft_compile_options(weft_test_worlds)
 target_link_libraries(weft_test_worlds PUBLIC weft_test_support)
 
-foreach(name IN ITEMS check editing forces implicit integrators ode paths springies)
+foreach(name IN ITEMS check colliders editing forces implicit inextensible integrators ode paths
+    springies wind)
   weft_add_test(${name})
   target_link_libraries(test_${name} PRIVATE weft_test_worlds)
 endforeach()

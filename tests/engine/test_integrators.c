@@ -153,6 +153,16 @@ static void the_automatic_step_is_stable_at_any_damping(void **state) {
     }
 }
 
+/* The first step gives the sheet kinetic energy, and takes no potential energy from it. */
+static void a_start_from_rest_is_no_blow_up(void **state) {
+    (void)state;
+    weft_world *world = new_sheet(4, 4, 0);
+    SET(world, integrator, WEFT_FORWARD_EULER);
+    assert_ok(weft_world_step(world, &test_error));
+    assert_near(weft_world_velocities(world)[3 * 15 + 1], -9.8 / 60, 1e-12);
+    weft_world_destroy(world);
+}
+
 static void keep_going_goes_past_a_blow_up(void **state) {
     (void)state;
     weft_world *world = new_spring(WEFT_FORWARD_EULER, 0, 0.1, WEFT_AUTO);
@@ -249,6 +259,7 @@ int main(void) {
         cmocka_unit_test(verlet_does_not_drift),
         cmocka_unit_test(multistep_methods_restart_after_an_edit_or_a_change_of_step),
         cmocka_unit_test(the_automatic_step_is_stable_at_any_damping),
+        cmocka_unit_test(a_start_from_rest_is_no_blow_up),
         cmocka_unit_test(keep_going_goes_past_a_blow_up),
         cmocka_unit_test(a_rock_falls_as_it_should),
         cmocka_unit_test(an_unstable_run_stops_with_a_remedy_and_keeps_its_state),

@@ -47,7 +47,12 @@ static void ignore(void *user, const weft_check_result *result) {
 
 static double live_a_life(void) {
     const weft_grid grid = {sizeof grid, {4, 3}, {1, 1}, {0}, {1, 0, 0}, {0, 0, 1}, {0}};
-    const weft_material material = WEFT_MATERIAL_INIT;
+    const weft_material material = {sizeof material, 0.2, 0, 1, 0.1, 0, 1e-3};
+    const weft_motion_key keys[] = {{0, {0}, {0}}, {1, {0, 1, 0}, {0}}};
+    const weft_motion rise = {
+        .size = sizeof rise, .kind = WEFT_MOTION_KEYS, .keys = keys, .key_count = 2};
+    weft_collider ground = WEFT_COLLIDER_INIT;
+    ground.motion = &rise;
     const weft_particle anchor = {sizeof anchor, 50, true, {0, 1, 0}, {0}, 1, 1};
     const weft_spring rope = {sizeof rope, {50, 51}, 100, 1, 1};
     weft_world *world = NULL, *copy = NULL;
@@ -55,6 +60,8 @@ static double live_a_life(void) {
     SURVIVE(weft_world_add_particles(world, &anchor, 1, &test_error));
     SURVIVE(weft_world_add_grid(world, &grid, &material, &test_error));
     SURVIVE(weft_world_add_springs(world, &rope, 1, &test_error));
+    SURVIVE(weft_world_add_collider(world, &ground, &test_error));
+    SURVIVE(weft_world_drive_pins(world, &anchor.id, 1, &rise, &test_error));
     SURVIVE(weft_world_clone(world, &copy, &test_error));
     SURVIVE(weft_world_check(world, 1, ignore, NULL, &test_error));
     for (weft_solver solver = 0; weft_solver_name(solver); solver++) {

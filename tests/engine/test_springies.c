@@ -136,13 +136,6 @@ static void a_stack_of_discs_settles_under_long_implicit_steps(void **state) {
     }
 }
 
-static void note_failure(void *user, const weft_check_result *result) {
-    if (!result->passed)
-        fail_msg("%s: %g %g %d", result->name, result->error_x, result->error_v,
-                 result->active_samples);
-    ++*(int32_t *)user;
-}
-
 static void every_jacobian_passes_the_check(void **state) {
     (void)state;
     for (int32_t variant = 0; variant < 4; variant++) {
@@ -166,9 +159,7 @@ static void every_jacobian_passes_the_check(void **state) {
         springies.has_center = variant / 2;
         springies.center = 4;
         assert_ok(weft_world_set_springies(world, &springies, &test_error));
-        int32_t checked = 0;
-        assert_ok(weft_world_check(world, variant, note_failure, &checked, &test_error));
-        assert_int_equal(checked, variant % 2 ? 8 : 10);
+        assert_int_equal(count_passed_checks(world, variant), variant % 2 ? 8 : 10);
         weft_world_destroy(world);
     }
 }

@@ -47,6 +47,35 @@ weft_world *new_sheet(int32_t width, int32_t height, double damping) {
     return world;
 }
 
+weft_world *new_patch(int32_t count, double side, double height, weft_material material) {
+    weft_world *world = new_world(3, 9.8, 0);
+    const weft_grid grid = {
+        sizeof grid, {count, count}, {side, side}, {-side / 2, height, -side / 2},
+        {1, 0, 0},   {0, 0, 1},      {0}};
+    material.size = sizeof material;
+    assert_ok(weft_world_add_grid(world, &grid, &material, &test_error));
+    return world;
+}
+
+double mean_of(const weft_world *world, const double *array, int32_t c) {
+    double sum = 0;
+    for (int32_t i = 0; i < weft_world_particle_count(world); i++) sum += array[3 * i + c];
+    return sum / weft_world_particle_count(world);
+}
+
+static void count_passed(void *user, const weft_check_result *result) {
+    if (!result->passed)
+        fail_msg("%s: errors of %g and %g in %d samples", result->name, result->error_x,
+                 result->error_v, result->active_samples);
+    ++*(int32_t *)user;
+}
+
+int32_t count_passed_checks(const weft_world *world, uint64_t seed) {
+    int32_t count = 0;
+    assert_ok(weft_world_check(world, seed, count_passed, &count, &test_error));
+    return count;
+}
+
 weft_world *shuffled_copy(const weft_world *world, int32_t *place) {
     const int32_t count = weft_world_particle_count(world);
     weft_world *copy = new_world(3, 9.8, 0);

@@ -29,6 +29,15 @@ weft_world *new_oscillator(double stiffness, double damping, double stretch);
 /* The sheet of scenes/hang.yaml. */
 weft_world *new_sheet(int32_t width, int32_t height, double damping);
 
+/* A level square of cloth with its centre above the origin, and no pins. */
+weft_world *new_patch(int32_t count, double side, double height, weft_material material);
+
+/* Of component c of an array like weft_world_positions, over all particles. */
+double mean_of(const weft_world *world, const double *array, int32_t c);
+
+/* Asserts that the checker passes everything, and counts what it tried. */
+int32_t count_passed_checks(const weft_world *world, uint64_t seed);
+
 /* The same particles and springs as lists, in a random order that `place` receives. */
 weft_world *shuffled_copy(const weft_world *world, int32_t *place);
 

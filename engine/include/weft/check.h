@@ -19,8 +19,9 @@ typedef struct weft_check_result {
 typedef void weft_check_callback(void *user, const weft_check_result *result);
 
 /* Tries seeded states near the present one: stretched, compressed, moving and in contact. Reports
- * each force of the world and then "assembled". The world does not change. A failed comparison is
- * in its result, not in the status. */
+ * each force of the world, then "inextensible" for the constraints if it has any, and then
+ * "assembled". The world does not change. A failed comparison is in its result, not in the status.
+ */
 WEFT_API weft_status weft_world_check(const weft_world *world, uint64_t seed,
                                       weft_check_callback *report, void *user, weft_error *error);
 

@@ -28,10 +28,13 @@ typedef struct weft_material {
     double density;                 /* kg/m^2 */
     double structural, shear, bend; /* N/m */
     double damping;                 /* s: each spring's damping is this times its stiffness */
+    /* Unless this is 0, the structural springs become threads, whose strain a projection after each
+     * step keeps under it. */
+    double inextensible;
 } weft_material;
 
 #define WEFT_MATERIAL_INIT \
-    { sizeof(weft_material), 0.2, 1000, 100, 1, 0 }
+    { sizeof(weft_material), 0.2, 1000, 100, 1, 0, 0 }
 
 /* A view of one cloth, valid until the world's contents next change. */
 typedef struct weft_cloth {

@@ -16,6 +16,23 @@ typedef struct weft_fields {
 #define WEFT_FIELDS_INIT \
     { sizeof(weft_fields), {0, -9.8, 0}, 0, 0, 2 }
 
+/* The air. It acts on cloths, by normal A |w| wn + tangential A wt, where w is its velocity
+ * relative to the surface, and wn and wt are the parts of w across and along it. Still air is drag.
+ */
+typedef struct weft_wind {
+    size_t size;
+    bool enabled;
+    double velocity[3];
+    double normal;        /* kg/m^3 */
+    double tangential;    /* kg/(m^2 s) */
+    double gust_strength; /* the largest change of the velocity, as a share of it */
+    double gust_period;   /* s: about the time from one gust to the next */
+    uint64_t gust_seed;
+} weft_wind;
+
+#define WEFT_WIND_INIT \
+    { sizeof(weft_wind), false, {0, 0, 0}, 0.6, 0.02, 0, 2, 1 }
+
 /* The sides of the box from (0, 0) to `extent`, in a 2D world. A particle whose centre is past one
  * is pushed back by a damped spring, which never pulls. */
 typedef struct weft_walls {
@@ -112,6 +129,10 @@ typedef struct weft_springies {
 WEFT_API void weft_world_get_fields(const weft_world *world, weft_fields *fields);
 WEFT_API weft_status weft_world_set_fields(weft_world *world, const weft_fields *fields,
                                            weft_error *error);
+
+WEFT_API void weft_world_get_wind(const weft_world *world, weft_wind *wind);
+WEFT_API weft_status weft_world_set_wind(weft_world *world, const weft_wind *wind,
+                                         weft_error *error);
 
 WEFT_API void weft_world_get_walls(const weft_world *world, weft_walls *walls);
 WEFT_API weft_status weft_world_set_walls(weft_world *world, const weft_walls *walls,

@@ -153,10 +153,12 @@ typedef struct weft_stats {
     double total_seconds; /* wall time, which includes the phases below */
     double setup_seconds; /* compiling the world and analysing its matrix */
     double force_seconds, assembly_seconds, factor_seconds, solve_seconds;
+    int64_t projection_iterations; /* for inextensible cloth */
+    double projection_seconds;
 } weft_stats;
 
 #define WEFT_STATS_INIT \
-    { sizeof(weft_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
+    { sizeof(weft_stats), 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0 }
 
 WEFT_API void weft_world_get_stats(const weft_world *world, weft_stats *stats);
 

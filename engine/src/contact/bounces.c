@@ -83,12 +83,9 @@ bool weft_bounce(weft_discs *discs, const double *start_x, const double *start_v
     bool jumped = false;
     for (int32_t row = 0; row < layout->rows; row++) {
         if (layout->inverse_mass[row] == 0) continue;
-        mover m = {layout->description,
-                   weft_row_particle(layout, row),
-                   discs->radius[layout->index_of[row]],
-                   weft_row_get(layout, start_x, row),
-                   weft_row_get(layout, x, row),
-                   weft_row_get(layout, v, row)};
+        mover m = {layout->description,          weft_row_particle(layout, row),
+                   layout->radius[row],          weft_row_get(layout, start_x, row),
+                   weft_row_get(layout, x, row), weft_row_get(layout, v, row)};
         const vec3 old_v = weft_row_get(layout, start_v, row);
         if (!meet_walls(&m, old_v.x == 0 && old_v.y == 0, h)) continue;
         weft_row_set(layout, x, row, m.x);

@@ -15,27 +15,13 @@ struct weft_disc_entry {
     int32_t earlier; /* in the same bucket, or -1 */
 };
 
-void weft_discs_create(weft_discs *discs, const weft_layout *layout, weft_arena *arena) {
-    *discs = (weft_discs){
-        .layout = layout, .arena = arena, .radius = WEFT_NEW(arena, double, layout->rows)};
-}
-
-void weft_discs_refresh(weft_discs *discs) {
-    const weft_description *d = discs->layout->description;
-    discs->cell = 0;
-    for (int32_t i = 0; i < d->particle_count; i++) {
-        discs->radius[i] = weft_springies_radius(d->particles[i].mass, d->particles[i].fixed);
-        discs->cell += 4 * discs->radius[i] / d->particle_count;
-    }
-}
-
 static vec3 center_of(const weft_discs *discs, const double *x, int32_t disc) {
     return weft_row_get(discs->layout, x, discs->layout->row_of[disc]);
 }
 
 /* The square of a corner of the disc's box. All that is very far away shares the outermost. */
 static square corner_of(const weft_discs *discs, vec3 center, int32_t disc, double sign) {
-    const double reach = sign * discs->radius[disc], farthest = 1e9;
+    const double reach = sign * weft_disc_radius(discs, disc), farthest = 1e9;
     return (square){
         (int32_t)floor(fmax(fmin((center.x + reach) / discs->cell, farthest), -farthest)),
         (int32_t)floor(fmax(fmin((center.y + reach) / discs->cell, farthest), -farthest))};
@@ -44,7 +30,8 @@ static square corner_of(const weft_discs *discs, vec3 center, int32_t disc, doub
 /* Two discs may share several squares. They count as a pair in the lowest and leftmost. */
 static void meet(weft_discs *discs, const double *x, square place, weft_disc_pair pair) {
     const vec3 a = center_of(discs, x, pair.a), b = center_of(discs, x, pair.b);
-    if (!(vec3_distance(a, b) < discs->radius[pair.a] + discs->radius[pair.b])) return;
+    if (!(vec3_distance(a, b) < weft_disc_radius(discs, pair.a) + weft_disc_radius(discs, pair.b)))
+        return;
     const square low_a = corner_of(discs, a, pair.a, -1), low_b = corner_of(discs, b, pair.b, -1);
     if ((place.i != low_a.i && place.i != low_b.i) || (place.j != low_a.j && place.j != low_b.j))
         return;
@@ -72,6 +59,8 @@ static int compare_pairs(const void *left, const void *right) {
 void weft_discs_search(weft_discs *discs, const double *x) {
     const int32_t count = discs->layout->rows;
     discs->pair_count = 0;
+    discs->cell = 0;
+    for (int32_t row = 0; row < count; row++) discs->cell += 4 * discs->layout->radius[row] / count;
     if (!WEFT_GROW(discs->arena, discs->buckets, discs->bucket_capacity, 4 * (size_t)count)) return;
     for (size_t i = 0; i < discs->bucket_capacity; i++) discs->buckets[i] = -1;
     for (int32_t disc = 0, entries = 0; disc < count; disc++) {

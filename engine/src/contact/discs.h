@@ -8,11 +8,11 @@ typedef struct weft_disc_pair {
     int32_t a, b; /* particle indices, with a < b */
 } weft_disc_pair;
 
-/* Every particle of a springies scene is a disc. */
+/* Every particle of a springies scene is a disc. Start it with its first two members. If memory
+ * runs out in a search, the arena says so. */
 typedef struct weft_discs {
     const weft_layout *layout;
     weft_arena *arena;
-    double *radius;        /* [particle index] */
     double cell;           /* the side of the grid's squares */
     weft_disc_pair *pairs; /* ascending by a and then by b */
     size_t pair_count, pair_capacity;
@@ -21,14 +21,11 @@ typedef struct weft_discs {
     size_t entry_capacity, bucket_capacity;
 } weft_discs;
 
-/* Holds on to the layout and the arena. If memory runs out, here or later, the arena says so and
- * no pair is found. */
-void weft_discs_create(weft_discs *discs, const weft_layout *layout, weft_arena *arena);
-
-/* Takes in the masses and what is fixed. It must come before the first search. */
-void weft_discs_refresh(weft_discs *discs);
-
 /* Fills `pairs` for these positions. */
 void weft_discs_search(weft_discs *discs, const double *x);
+
+static inline double weft_disc_radius(const weft_discs *discs, int32_t index) {
+    return discs->layout->radius[discs->layout->row_of[index]];
+}
 
 #endif

@@ -39,6 +39,14 @@ weft_status weft_require_vector(const char *name, const double vector[3], int32_
                      vector[2]);
 }
 
+weft_status weft_require_direction(const char *name, const double vector[3], int32_t dimensions,
+                                   weft_error *error) {
+    WEFT_TRY(weft_require_vector(name, vector, dimensions, error));
+    if (isnormal(vector[0] * vector[0] + vector[1] * vector[1] + vector[2] * vector[2]))
+        return WEFT_OK;
+    return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s must not be zero", name);
+}
+
 weft_status weft_require_later(double now, double until, weft_error *error) {
     WEFT_TRY(weft_require_finite("the time to advance to", until, error));
     if (until >= now) return WEFT_OK;

@@ -16,6 +16,10 @@ weft_status weft_require_not_negative_or_auto(const char *name, double value, we
 weft_status weft_require_vector(const char *name, const double vector[3], int32_t dimensions,
                                 weft_error *error);
 
+/* The same, and not zero. */
+weft_status weft_require_direction(const char *name, const double vector[3], int32_t dimensions,
+                                   weft_error *error);
+
 /* `until` is a time that an advance from `now` can reach. */
 weft_status weft_require_later(double now, double until, weft_error *error);
 

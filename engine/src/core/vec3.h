@@ -68,10 +68,6 @@ static inline vec3 vec3_unit(vec3 a) {
     return length > 0 ? vec3_scale(1 / length, a) : a;
 }
 
-static inline bool vec3_is_finite(vec3 a) {
-    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
-}
-
 /* s I */
 static inline mat3 mat3_scalar(double s) {
     return (mat3){{s, 0, 0, 0, s, 0, 0, 0, s}};
@@ -88,6 +84,28 @@ static inline mat3 mat3_add_outer(mat3 m, double s, vec3 a, vec3 b) {
 static inline mat3 mat3_add_scaled(mat3 m, double s, mat3 n) {
     for (int i = 0; i < 9; i++) m.at[i] += s * n.at[i];
     return m;
+}
+
+static inline mat3 mat3_scale(double s, mat3 m) {
+    for (int i = 0; i < 9; i++) m.at[i] *= s;
+    return m;
+}
+
+static inline mat3 mat3_transpose(mat3 m) {
+    const double *e = m.at;
+    return (mat3){{e[0], e[3], e[6], e[1], e[4], e[7], e[2], e[5], e[8]}};
+}
+
+/* The matrix that takes b to a x b. */
+static inline mat3 mat3_cross(vec3 a) {
+    return (mat3){{0, -a.z, a.y, a.z, 0, -a.x, -a.y, a.x, 0}};
+}
+
+static inline mat3 mat3_multiply(mat3 m, mat3 n) {
+    mat3 product;
+    for (int i = 0; i < 9; i++)
+        product.at[i] = vec3_dot(vec3_from(m.at + i / 3 * 3), vec3_load(n.at + i % 3, 3));
+    return product;
 }
 
 static inline vec3 mat3_apply(mat3 m, vec3 a) {

@@ -14,14 +14,14 @@ static int32_t find(const weft_term *term, const weft_evaluation *at, int32_t ro
     const vec3 offset = vec3_subtract(weft_center(term, at), x);
     const double mass = term->layout->mass[row], length = vec3_length(offset);
     if (length == 0) return 0;
-    const double core = weft_springies_radius(mass, false) + 1, outer = fmax(length, core);
-    const double strength = mass * law.strength, outer_pull = strength * pow(outer, -law.parameter);
+    const double core = term->layout->radius[row] + 1, outer = fmax(length, core);
+    const double outer_pull = mass * law.strength * weft_falloff(outer, law.parameter);
     const double inner = length / outer, pull = outer_pull * inner * inner;
     tethers[0] = (weft_tether){
         .law.stiffness = (length < core ? 2 : -law.parameter) * pull / length,
         .normal = vec3_scale(1 / length, offset),
         .load = pull,
-        .energy = weft_power_law_energy(-strength, law.parameter, outer) -
+        .energy = weft_power_law_energy(-outer_pull, law.parameter, outer) -
                   outer_pull * core * (1 - inner * inner * inner) / 3,
         .curvature = -1 / length,
     };

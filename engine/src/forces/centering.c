@@ -24,7 +24,8 @@ static bool compile(weft_term *term, weft_arena *arena) {
     return !arena->failed;
 }
 
-static void refresh(const weft_term *term) {
+static void refresh(const weft_term *term, const weft_evaluation *now) {
+    (void)now;
     const centering *self = term->data;
     const weft_layout *layout = term->layout;
     const int32_t center = weft_center_row(term);

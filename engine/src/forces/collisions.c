@@ -28,18 +28,15 @@ static bool is_present(const weft_term *term) {
 }
 
 static bool compile(weft_term *term, weft_arena *arena) {
-    collisions self = {.forces = WEFT_NEW(arena, double, 3 * term->layout->stride)};
-    weft_discs_create(&self.discs, term->layout, arena);
+    const int32_t size = term->description->dimensions == 2 ? 3 * term->layout->stride : 0;
+    const collisions self = {{.layout = term->layout, .arena = arena},
+                             WEFT_NEW(arena, double, size)};
     term->data = WEFT_COPY(arena, &self, 1);
     return !arena->failed;
 }
 
 static weft_discs *discs_of(const weft_term *term) {
     return &((collisions *)term->data)->discs;
-}
-
-static void refresh(const weft_term *term) {
-    weft_discs_refresh(discs_of(term));
 }
 
 static vec3 relative(const weft_term *term, const double *vector, const contact *c) {
@@ -63,7 +60,7 @@ static bool find_contact(const weft_term *term, const weft_evaluation *at, size_
     const double mobility = layout->inverse_mass[c->a] + layout->inverse_mass[c->b];
     const vec3 offset = relative(term, at->x, c);
     const double length = vec3_length(offset),
-                 reach = discs->radius[pair.a] + discs->radius[pair.b];
+                 reach = weft_disc_radius(discs, pair.a) + weft_disc_radius(discs, pair.b);
     if (mobility == 0 || length == 0) return false;
     weft_spring_law law = law_of(term, 1 / mobility,
                                  (particles[pair.a].elasticity + particles[pair.b].elasticity) / 2);
@@ -128,13 +125,14 @@ static void add_rates(const weft_term *term, const weft_evaluation *at, const we
     }
 }
 
-static void provoke(const weft_term *term, int32_t row, double length, uint64_t *random,
-                    double *x) {
+static void provoke(const weft_term *term, const weft_evaluation *at, int32_t row, double length,
+                    uint64_t *random, double *x) {
+    (void)at;
     (void)length;
     const weft_layout *layout = term->layout;
     const int32_t other = weft_random_below(random, layout->rows);
     const vec3 way = vec3_unit(weft_random_vector(random, 2));
-    const double radius = discs_of(term)->radius[layout->index_of[other]];
+    const double radius = layout->radius[other];
     weft_row_set(layout, x, row, vec3_add_scaled(weft_row_get(layout, x, other), radius, way));
 }
 
@@ -142,7 +140,6 @@ const weft_force_type weft_collisions_force = {
     .name = "collisions",
     .is_present = is_present,
     .compile = compile,
-    .refresh = refresh,
     .prepare = prepare,
     .add_force = add_force,
     .add_couplings = add_couplings,

@@ -54,7 +54,8 @@ struct weft_force_type {
     void (*list_pairs)(const weft_term *term, weft_pairs *pairs);
 
     /* Comes after every edit, if the force is present. */
-    void (*refresh)(const weft_term *term);
+    void (*refresh)(const weft_term *term, const weft_evaluation *now);
+    void (*begin_implicit_step)(const weft_term *term, const weft_evaluation *start, double h);
 
     /* Comes on one thread before the tiles of a force or a Jacobian. */
     void (*prepare)(const weft_term *term, const weft_evaluation *at);
@@ -68,10 +69,11 @@ struct weft_force_type {
     void (*add_rates)(const weft_term *term, const weft_evaluation *at, const weft_rates *rates);
 
     /* Evaluation never changes the state that a force owns; an accepted step does, here. */
-    void (*accept)(const weft_term *term, const weft_evaluation *at);
+    void (*accept)(const weft_term *term, const weft_evaluation *at, double h);
 
     /* For the checker: moves the free particle `row` to where the force acts on it. */
-    void (*provoke)(const weft_term *term, int32_t row, double length, uint64_t *random, double *x);
+    void (*provoke)(const weft_term *term, const weft_evaluation *at, int32_t row, double length,
+                    uint64_t *random, double *x);
 
     bool can_add_energy; /* beyond what `energy` accounts for */
     bool rates_vary;     /* with the state */
@@ -79,7 +81,8 @@ struct weft_force_type {
 
 extern const weft_force_type weft_gravity_force, weft_viscosity_force, weft_springs_force,
     weft_walls_force, weft_probe_force, weft_pull_force, weft_pairwise_force, weft_centering_force,
-    weft_attraction_force, weft_repulsion_force, weft_collisions_force, weft_custom_force;
+    weft_attraction_force, weft_repulsion_force, weft_collisions_force, weft_wind_force,
+    weft_colliders_force, weft_custom_force;
 
 /* Compiles a term for every kind of force, present or not, and for each custom one. NULL without
  * memory. */

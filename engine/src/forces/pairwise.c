@@ -14,12 +14,12 @@ static inline bool find_pull(const weft_term *term, const double *x, int32_t row
     const weft_layout *layout = term->layout;
     const double exponent = term->description->fields.pairwise_exponent;
     const vec3 offset = vec3_subtract(weft_row_get(layout, x, other), weft_row_get(layout, x, row));
-    const double inverse = 1 / vec3_length(offset);
+    const double length = vec3_length(offset), inverse = 1 / length;
     if (isinf(inverse)) return false;
     const double masses =
         weft_row_particle(layout, row)->mass * weft_row_particle(layout, other)->mass;
-    const double falloff = exponent == 2 ? inverse * inverse : pow(inverse, exponent);
-    const double pull = term->description->fields.pairwise_strength * masses * falloff;
+    const double pull =
+        term->description->fields.pairwise_strength * masses * weft_falloff(length, exponent);
     *tether = (weft_tether){.law.stiffness = -exponent * pull * inverse,
                             .normal = vec3_scale(inverse, offset),
                             .load = pull,
@@ -61,19 +61,13 @@ static void add_couplings(const weft_term *term, const weft_evaluation *at,
 }
 
 static double energy(const weft_term *term, const weft_evaluation *at) {
-    const weft_layout *layout = term->layout;
-    const weft_fields *fields = &term->description->fields;
+    const double exponent = term->description->fields.pairwise_exponent;
     double total = 0;
-    for (int32_t row = 0; row < layout->rows; row++)
-        for (int32_t other = 0; other < row; other++) {
-            const double masses =
-                weft_row_particle(layout, row)->mass * weft_row_particle(layout, other)->mass;
-            const double distance =
-                vec3_distance(weft_row_get(layout, at->x, row), weft_row_get(layout, at->x, other));
-            if (distance > 0)
-                total += weft_power_law_energy(-fields->pairwise_strength * masses,
-                                               fields->pairwise_exponent, distance);
-        }
+    weft_tether pull;
+    for (int32_t row = 0; row < term->layout->rows; row++)
+        for (int32_t other = 0; other < row; other++)
+            if (find_pull(term, at->x, row, other, &pull))
+                total += weft_power_law_energy(-pull.load, exponent, -1 / pull.curvature);
     return total;
 }
 

@@ -29,8 +29,9 @@ static int32_t find(const weft_term *term, const weft_evaluation *at, int32_t ro
     return 1;
 }
 
-static void provoke(const weft_term *term, int32_t row, double length, uint64_t *random,
-                    double *x) {
+static void provoke(const weft_term *term, const weft_evaluation *at, int32_t row, double length,
+                    uint64_t *random, double *x) {
+    (void)at;
     (void)length;
     const weft_probe *probe = &term->description->probe;
     const vec3 way = vec3_unit(weft_random_vector(random, term->description->dimensions));

@@ -13,19 +13,18 @@ static int32_t find(const weft_term *term, const weft_evaluation *at, int32_t ro
                     weft_tether *tethers) {
     (void)at;
     const weft_springies_force law = term->description->springies.wall_repulsion;
-    const double mass = term->layout->mass[row], radius = weft_springies_radius(mass, false);
+    const double mass = term->layout->mass[row], radius = term->layout->radius[row];
     int32_t count = 0;
     for (int32_t side = 0; side < WEFT_WALL_COUNT; side++) {
         const weft_wall wall = weft_wall_of(&term->description->walls, side);
         if (!wall.present) continue;
         const double gap = -weft_wall_depth(wall, x) - radius, far = fmax(gap, 1);
-        const double strength = mass * law.strength, push = strength * pow(far, -law.parameter);
+        const double push = mass * law.strength * weft_falloff(far, law.parameter);
         tethers[count++] = (weft_tether){
             .law.stiffness = gap > 1 ? law.parameter * push / gap : 0,
             .normal = wall.inward,
             .load = gap >= 0 ? push : 0,
-            .energy =
-                weft_power_law_energy(strength, law.parameter, far) + push * (far - fmax(gap, 0)),
+            .energy = weft_power_law_energy(push, law.parameter, far) + push * (far - fmax(gap, 0)),
         };
     }
     return count;

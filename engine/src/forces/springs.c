@@ -26,7 +26,8 @@ static vec3 stored_velocity(const weft_term *term, int32_t row) {
     return term->description->velocities[term->layout->index_of[row]];
 }
 
-static void refresh(const weft_term *term) {
+static void refresh(const weft_term *term, const weft_evaluation *now) {
+    (void)now;
     springs *self = term->data;
     self->uses_stored_velocity = false;
     for (int32_t i = 0; weft_follows_xspringies(term->description) && i < term->layout->fixed_count;

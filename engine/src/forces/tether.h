@@ -70,10 +70,16 @@ static inline double weft_or_automatic(double value, double automatic) {
     return value == WEFT_AUTO ? automatic : value;
 }
 
-/* The energy, up to a constant, of a push of strength / distance^exponent. */
-static inline double weft_power_law_energy(double strength, double exponent, double distance) {
-    if (exponent == 1) return -strength * log(distance);
-    return strength * pow(distance, 1 - exponent) / (exponent - 1);
+/* distance^-exponent */
+static inline double weft_falloff(double distance, double exponent) {
+    if (exponent == 0) return 1;
+    if (exponent == 1) return 1 / distance;
+    return exponent == 2 ? 1 / (distance * distance) : pow(distance, -exponent);
+}
+
+/* The energy, up to a constant, of a push that falls off so and is now `push`. */
+static inline double weft_power_law_energy(double push, double exponent, double distance) {
+    return push * distance * (exponent == 1 ? -log(distance) : 1 / (exponent - 1));
 }
 
 #endif

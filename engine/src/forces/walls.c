@@ -34,7 +34,8 @@ static int32_t find(const weft_term *term, const weft_evaluation *at, int32_t ro
 }
 
 /* A stray that has come inside is held like any other particle. */
-static void accept(const weft_term *term, const weft_evaluation *at) {
+static void accept(const weft_term *term, const weft_evaluation *at, double h) {
+    (void)h;
     const weft_layout *layout = term->layout;
     for (int32_t row = 0; row < layout->rows; row++)
         if (layout->stray_walls[row])
@@ -42,8 +43,9 @@ static void accept(const weft_term *term, const weft_evaluation *at) {
                 weft_walls_passed(&term->description->walls, weft_row_get(layout, at->x, row), 0);
 }
 
-static void provoke(const weft_term *term, int32_t row, double length, uint64_t *random,
-                    double *x) {
+static void provoke(const weft_term *term, const weft_evaluation *at, int32_t row, double length,
+                    uint64_t *random, double *x) {
+    (void)at;
     int32_t side = weft_random_below(random, WEFT_WALL_COUNT);
     while (!weft_wall_of(&term->description->walls, side).present)
         side = (side + 1) % WEFT_WALL_COUNT;

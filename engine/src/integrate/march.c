@@ -25,12 +25,13 @@ static weft_status try_step(weft_stepper *stepper, double h, weft_error *error) 
     return stepper->method.step(stepper, h, error);
 }
 
-static void keep_step(weft_stepper *stepper, double h, double end_time) {
+static weft_status keep_step(weft_stepper *stepper, double h, double end_time, weft_error *error) {
     const weft_system *system = stepper->system;
     weft_sample arrived = stepper->next;
-    const bool jumped =
-        system->accept_step &&
-        system->accept_step(system->self, weft_stepper_point(stepper), h, arrived.y);
+    bool jumped = false;
+    if (system->accept_step)
+        WEFT_TRY(system->accept_step(system->self, weft_stepper_point(stepper), h, arrived.y,
+                                     &jumped, error));
     arrived.has_a &= !jumped;
     weft_sample leaving = stepper->now;
     for (int32_t i = 0; i < stepper->method.past_steps; i++) {
@@ -49,6 +50,7 @@ static void keep_step(weft_stepper *stepper, double h, double end_time) {
     stepper->stats->steps++;
     stepper->stats->last_step = h;
     if (stepper->observe) stepper->observe(stepper->observer, end_time, h);
+    return WEFT_OK;
 }
 
 static weft_status watch(const weft_stepper *stepper, weft_error *error) {
@@ -66,7 +68,7 @@ static weft_status take_fixed_step(weft_stepper *stepper, double h, double end_t
         if (status == WEFT_OK) {
             left -= part;
             part = left & -left;
-            keep_step(stepper, length, end_time - h * left / whole);
+            WEFT_TRY(keep_step(stepper, length, end_time - h * left / whole, error));
         } else if (status == WEFT_DIVERGED && part > 1) {
             stepper->stats->retried_steps++;
             part /= 2;
@@ -116,7 +118,7 @@ static weft_status march_controlled(weft_stepper *stepper, double until, double 
         const double ratio =
             status == WEFT_OK ? weft_error_ratio(stepper, stepper->error) : (double)INFINITY;
         if (stepper->controller->judge(stepper, h, ratio))
-            keep_step(stepper, h, count > 1 ? stepper->time + h : until);
+            WEFT_TRY(keep_step(stepper, h, count > 1 ? stepper->time + h : until, error));
         else
             stepper->stats->retried_steps++;
         if (history->wanted_step < h &&

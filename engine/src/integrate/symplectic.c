@@ -15,7 +15,7 @@ weft_status weft_step_symplectic_euler(weft_stepper *stepper, double h, weft_err
 }
 
 /* `to` has its x. Gives it its acceleration, and v = drift + h a / 2. */
-static void finish_kick(const weft_stepper *stepper, double time, double h, const double *drift,
+static void finish_kick(const weft_stepper *stepper, double time, double h, double *drift,
                         weft_sample *to) {
     const weft_system *system = stepper->system;
     const weft_sum kick = weft_sum_of(to->y.v, drift, h / 2, to->a);

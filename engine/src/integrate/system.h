@@ -12,7 +12,7 @@ typedef struct weft_state {
 
 typedef struct weft_point {
     double time;
-    const double *x, *v;
+    double *x, *v; /* a system may write the entries whose motion it prescribes */
 } weft_point;
 
 /* One linear system of Newton's method: its matrix is M - a df/dv - b df/dx. */
@@ -44,8 +44,10 @@ typedef struct weft_system {
     /* Comes before each attempt at a step. `start` stays valid until the attempt ends. */
     void (*begin_step)(void *self, weft_point start, double h, bool implicit);
 
-    /* The step from `start` stands. Returns true if it changed x or v, as a bounce does. */
-    bool (*accept_step)(void *self, weft_point start, double h, weft_state end);
+    /* The step from `start` stands. Sets *jumped if it changes x or v, as a bounce does. A failure
+     * ends the advance. */
+    weft_status (*accept_step)(void *self, weft_point start, double h, weft_state end, bool *jumped,
+                               weft_error *error);
 
 } weft_system;
 

@@ -55,7 +55,7 @@ static inline double *weft_matrix_diagonal(const weft_matrix *matrix, int32_t ro
 /* Zeroes the stored blocks of these rows. */
 void weft_matrix_clear_rows(weft_matrix *matrix, weft_range rows);
 
-/* Adds scale times a block off the diagonal, for one thread at a time. A symmetric matrix needs its
+/* Adds scale times a block anywhere, for one thread at a time. A symmetric matrix needs its
  * mirror image too. */
 void weft_matrix_add_loose(weft_matrix *matrix, int32_t row, int32_t column, double scale,
                            const double *block);

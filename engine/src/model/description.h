@@ -5,6 +5,7 @@
 
 #include "core/vec3.h"
 #include "weft/cloth.h"
+#include "weft/collider.h"
 #include "weft/environment.h"
 #include "weft/force.h"
 
@@ -13,8 +14,10 @@ enum { WEFT_MAX_PARTICLES = 1 << 25, WEFT_MAX_SPRINGS = 1 << 28 };
 
 typedef struct weft_particle_record {
     double mass, elasticity;
-    vec3 home;   /* where it was made */
-    vec3 target; /* where a pin is going, if `moving` */
+    vec3 home; /* where it was made */
+    vec3
+        target; /* where a pin is going, if `moving`; where it is before its drive, if it has one */
+    int32_t drive; /* 1 + the index of the drive that it follows, or 0 */
     bool fixed, moving, of_cloth;
     uint8_t stray_walls; /* a bit for each wall that it is free of */
 } weft_particle_record;
@@ -32,16 +35,49 @@ typedef struct weft_cloth_record {
     weft_material material;
 } weft_cloth_record;
 
+/* A motion that pins follow. */
+typedef struct weft_drive {
+    weft_motion motion; /* its keys are in the world's arena */
+    vec3 center;
+} weft_drive;
+
+typedef struct weft_collider_record {
+    weft_collider given; /* but for its motion */
+    weft_collider shape; /* the same with a unit normal, and in 2D a box that is deep enough */
+    weft_motion motion;  /* its keys are in the world's arena */
+} weft_collider_record;
+
+/* What a particle remembers of a collider that it touched when the last step ended. */
+typedef struct weft_touch {
+    int32_t collider;
+    vec3 anchor;      /* of its friction, in the collider's own frame */
+    double load;      /* N */
+    double allowance; /* m: the part of a deep start that it has not yet been eased out of */
+    double depth;     /* m, beyond the allowance */
+} weft_touch;
+
+/* With more, the rest have only the friction of a first touch. */
+enum { WEFT_MAX_TOUCHES = 4 };
+
+typedef struct weft_touches {
+    int32_t count;
+    weft_touch with[WEFT_MAX_TOUCHES];
+} weft_touches;
+
 typedef struct weft_description {
     int32_t dimensions;
-    int32_t particle_count, spring_count, cloth_count, force_count;
+    int32_t particle_count, spring_count, cloth_count, force_count, collider_count, drive_count;
     int32_t *ids;
     vec3 *positions, *velocities;
     weft_particle_record *particles;
     weft_spring_record *springs;
     weft_cloth_record *cloths;
     weft_force *forces; /* with particle indices for ids, and arrays in the world's arena */
+    weft_collider_record *colliders;
+    weft_touches *touches; /* [particle], if there are colliders */
+    weft_drive *drives;
     weft_fields fields;
+    weft_wind wind;
     weft_walls walls;
     weft_probe probe;
     weft_pull pull;

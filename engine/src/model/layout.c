@@ -61,7 +61,7 @@ static bool choose_order(const weft_layout *layout) {
 }
 
 bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_description *description,
-                        const weft_team *team) {
+                        weft_team *team) {
     const int32_t rows = description->particle_count, threads = weft_team_size(team);
     /* An odd number of packets keeps the planes out of each other's cache sets. */
     const int32_t stride = round_up(rows, WEFT_PACKET) | WEFT_PACKET;
@@ -69,6 +69,7 @@ bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_descr
     const int32_t tile_rows = round_up(rows / tiles + 1, WEFT_PACKET);
     *layout = (weft_layout){
         .description = description,
+        .team = team,
         .path = weft_team_path(team),
         .rows = rows,
         .stride = stride,
@@ -80,6 +81,8 @@ bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_descr
         .inverse_mass = WEFT_NEW(arena, double, stride),
         .stray_walls = WEFT_NEW(arena, uint8_t, rows),
         .spring_stiffness = WEFT_NEW(arena, double, rows),
+        .touches = WEFT_NEW(arena, weft_touches, description->collider_count > 0 ? rows : 0),
+        .radius = WEFT_NEW(arena, double, rows),
         .fixed_rows = WEFT_NEW(arena, int32_t, rows),
     };
     if (arena->failed || !choose_order(layout)) return false;
@@ -98,7 +101,11 @@ void weft_layout_refresh(weft_layout *layout) {
         const double mass = particle->fixed ? 0 : particle->mass;
         weft_row_set(layout, layout->mass, row, (vec3){mass, mass, mass});
         layout->inverse_mass[row] = particle->fixed ? 0 : 1 / mass;
+        if (layout->description->dimensions == 2)
+            layout->radius[row] = weft_springies_radius(particle->mass, particle->fixed);
         layout->stray_walls[row] = particle->stray_walls;
+        if (layout->description->collider_count > 0)
+            layout->touches[row] = layout->description->touches[layout->index_of[row]];
         if (particle->fixed) layout->fixed_rows[layout->fixed_count++] = row;
     }
 }

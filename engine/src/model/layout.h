@@ -12,6 +12,7 @@
 
 typedef struct weft_layout {
     const weft_description *description;
+    weft_team *team;
     weft_vector_path path;
     int32_t rows, stride;
     int32_t tile_rows, tile_count; /* a tile is the rows that one thread takes at a time */
@@ -20,13 +21,18 @@ typedef struct weft_layout {
     double *mass;                  /* [3 * stride], 0 where fixed */
     double *inverse_mass;          /* [stride], 0 where fixed */
     double *spring_stiffness;      /* [row], N/m: the sum over its springs */
+    double *radius;                /* [row] as a springies mass, in a 2D world */
     int32_t *fixed_rows, fixed_count;
-    uint8_t *stray_walls; /* [row], as in weft_particle_record; steps change it */
+    uint8_t *stray_walls;  /* [row], as in weft_particle_record; steps change it */
+    weft_touches *touches; /* [row], if there are colliders; steps change it */
+    /* s: contacts must be soft enough for symplectic Euler at this step; 0 if nothing limits them.
+     */
+    double explicit_step;
 } weft_layout;
 
 /* False without memory. */
 bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_description *description,
-                        const weft_team *team);
+                        weft_team *team);
 
 /* Takes in changes to the particles' records. */
 void weft_layout_refresh(weft_layout *layout);

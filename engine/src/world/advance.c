@@ -51,7 +51,8 @@ static void commit(weft_world *world) {
     weft_description *d = &world->description;
     for (int32_t row = 0; row < layout->rows; row++) {
         const int32_t index = layout->index_of[row];
-        if (layout->inverse_mass[row] == 0) continue;
+        if (layout->inverse_mass[row] == 0 && !d->particles[index].drive) continue;
+        if (d->collider_count > 0) d->touches[index] = layout->touches[row];
         d->positions[index] = weft_row_get(layout, stepper->now.y.x, row);
         d->velocities[index] = weft_row_get(layout, stepper->now.y.v, row);
         if (d->dimensions == 2) d->particles[index].stray_walls = layout->stray_walls[row];
@@ -73,16 +74,19 @@ static void explain_divergence(weft_world *world, weft_error *error) {
     const weft_method *method = &simulation->stepper.method;
     const weft_error cause = *error;
     const double h = world->stats.last_step, stable = stable_step(simulation);
-    if (simulation->stepper.controller)
+    if (simulation->out_of_reach)
+        *error = cause;
+    else if (simulation->stepper.controller)
         weft_error_set(error, "%s; try another tolerance, or backward-euler", cause.message);
     else if (method->info.implicit)
         weft_error_set(error, "%s; try a smaller dt, or backward-euler with more Newton iterations",
                        cause.message);
     else if (method->info.always_gains_energy)
         weft_error_set(error,
-                       "%s with a step of %.3g s: %s has no stable step on an undamped spring; use "
-                       "backward-euler, or symplectic-euler with dt auto",
-                       cause.message, h, method->info.name);
+                       "%s with a step of %.3g s: %s has no stable step on an undamped spring, and "
+                       "with damping it needs one of about %.3g s (dt auto) or less; "
+                       "backward-euler and symplectic-euler do better",
+                       cause.message, h, method->info.name, stable);
     else if (h > stable)
         weft_error_set(error,
                        "%s with a step of %.3g s: %s is stable here up to %.3g s; use that (dt "

@@ -4,7 +4,10 @@
 #include "core/random.h"
 #include "linear/preconditioner.h"
 #include "world/mechanics.h"
+#include "world/threads.h"
 #include "world/world.h"
+
+#include <string.h>
 
 enum { SAMPLES = 12, STEP_SIZES = 9, FACTORED_SAMPLES = 4, PROVOKED_PARTICLES = 3 };
 
@@ -15,6 +18,8 @@ typedef struct checker {
     weft_mechanics mechanics;
     weft_matrix exact, approximate;
     weft_preconditioner *factor; /* of `approximate` */
+    weft_threads threads;
+    double *differences; /* [thread] */
     int32_t size;
     double length; /* m: a typical distance between neighbours */
     uint64_t random;
@@ -52,6 +57,8 @@ static bool create(checker *c, const weft_world *world) {
                           &c->at_sample, &c->ahead, &c->behind,    &c->predicted};
     for (size_t i = 0; i < WEFT_COUNT_OF(vectors); i++)
         *vectors[i] = WEFT_NEW(arena, double, c->size);
+    if (!weft_threads_create(&c->threads, &mechanics->layout, arena)) return false;
+    c->differences = WEFT_NEW(arena, double, c->threads.count);
     if (!weft_matrix_create(&c->exact, arena, &mechanics->pattern, 3, stride, false) ||
         !weft_matrix_create(&c->approximate, arena, &mechanics->pattern, 3, stride, true))
         return false;
@@ -69,13 +76,19 @@ static void shake(checker *c, double *vector, double size) {
     }
 }
 
+static void choose_direction(checker *c) {
+    memset(c->direction, 0, c->size * sizeof *c->direction);
+    shake(c, c->direction, 1);
+}
+
 static void provoke(checker *c, const weft_term *term) {
     const weft_layout *layout = &c->mechanics.layout;
     if (!term->type->provoke || layout->fixed_count == layout->rows) return;
     for (int32_t i = 0; i < PROVOKED_PARTICLES; i++) {
         int32_t row = weft_random_below(&c->random, layout->rows);
         while (layout->mass[row] == 0) row = (row + 1) % layout->rows;
-        term->type->provoke(term, row, c->length, &c->random, c->x);
+        term->type->provoke(term, &(weft_evaluation){c->time, c->x, c->v, NULL}, row, c->length,
+                            &c->random, c->x);
     }
 }
 
@@ -115,8 +128,7 @@ static void find_force(const checker *c, bool of_x, double step, double *f) {
 static comparison compare(checker *c, bool of_x) {
     weft_team *team = c->mechanics.team;
     const weft_evaluation at = {c->time, c->x, c->v, NULL};
-    weft_add_scaled(team, c->size, c->direction, c->direction, -1, c->direction);
-    shake(c, c->direction, 1);
+    choose_direction(c);
     weft_mechanics_assemble(&c->mechanics, &at, 0,
                             &(weft_assembly){&c->exact, of_x ? 0 : -1, of_x ? -1 : 0});
     weft_matrix_multiply(&c->exact, team, c->direction, c->predicted);
@@ -181,23 +193,73 @@ static weft_check_result check_acting(checker *c, const char *name) {
     return result;
 }
 
+/* Leaves the central differences of the threads' strain along the direction in `differences`. */
+static void difference_threads(checker *c, double step) {
+    for (int32_t side = 0; side < 2; side++) {
+        weft_add_scaled(c->mechanics.team, c->size, c->moved, c->x, side ? step : -step,
+                        c->direction);
+        weft_threads_measure(&c->threads, c->moved);
+        for (int32_t i = 0; i < c->threads.count; i++)
+            c->differences[i] = side ? (c->threads.strain[i] - c->differences[i]) / (2 * step)
+                                     : c->threads.strain[i];
+    }
+}
+
+/* The constraints are smooth, so one step size serves. Their matrix J W J^T is semidefinite by its
+ * form. */
+static weft_check_result check_threads(checker *c) {
+    weft_check_result result = {.name = "inextensible", .semidefinite = true};
+    for (; result.active_samples < SAMPLES; result.active_samples++) {
+        choose_state(c, result.active_samples);
+        choose_direction(c);
+        difference_threads(c, 1e-5 * c->length);
+        weft_threads_measure(&c->threads, c->x);
+        double error = 0, predicted = 0, found = 0;
+        for (int32_t i = 0; i < c->threads.count; i++) {
+            const double derivative = weft_thread_derivative(&c->threads, i, c->direction);
+            error = hypot(error, derivative - c->differences[i]);
+            predicted = hypot(predicted, derivative);
+            found = hypot(found, c->differences[i]);
+        }
+        if (error > 0) result.error_x = fmax(result.error_x, error / fmax(predicted, found));
+    }
+    result.passed = result.error_x <= WEFT_CHECK_TOLERANCE;
+    return result;
+}
+
+/* Each force by itself, then the constraints, then all forces together. */
+static void check_all(checker *c, weft_check_callback *report, void *user) {
+    weft_mechanics *mechanics = &c->mechanics;
+    const weft_evaluation now = {c->time, c->x, c->v, NULL};
+    weft_mechanics_load(mechanics, c->x, c->v);
+    weft_mechanics_choose_terms(mechanics, &now);
+    weft_term *present = mechanics->acting;
+    const int32_t count = mechanics->acting_count;
+    weft_check_result result;
+    for (int32_t i = 0; i < count; i++) {
+        mechanics->acting = present + i;
+        mechanics->acting_count = 1;
+        result = check_acting(c, present[i].name);
+        report(user, &result);
+    }
+    mechanics->acting = present;
+    mechanics->acting_count = count;
+    if (c->threads.count > 0) {
+        result = check_threads(c);
+        report(user, &result);
+    }
+    result = check_acting(c, "assembled");
+    result.passed |= count == 0; /* there is nothing to be wrong */
+    report(user, &result);
+}
+
 weft_status weft_world_check(const weft_world *world, uint64_t seed, weft_check_callback *report,
                              void *user, weft_error *error) {
     checker c = {.random = seed};
     weft_mechanics *mechanics = &c.mechanics;
     const bool ready = create(&c, world);
-    for (int32_t i = 0; ready && i < mechanics->term_count; i++) {
-        const weft_term *term = &mechanics->terms[i];
-        if (!term->type->is_present(term)) continue;
-        mechanics->acting[0] = *term;
-        mechanics->acting_count = 1;
-        const weft_check_result result = check_acting(&c, term->name);
-        report(user, &result);
-    }
     if (ready) {
-        weft_mechanics_choose_terms(mechanics);
-        const weft_check_result result = check_acting(&c, "assembled");
-        report(user, &result);
+        check_all(&c, report, user);
         c.factor->destroy(c.factor);
     }
     const bool done = ready && !mechanics->arena.failed;

@@ -10,12 +10,18 @@ weft_status weft_read_material(const weft_material *from, weft_material *materia
     WEFT_TRY(weft_require_not_negative("structural", material->structural, error));
     WEFT_TRY(weft_require_not_negative("shear", material->shear, error));
     WEFT_TRY(weft_require_not_negative("bend", material->bend, error));
+    if (material->inextensible != 0 &&
+        !(material->inextensible >= 1e-9 && material->inextensible < 1))
+        return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                         "inextensible must be a strain from 1e-9 to under 1, not %g",
+                         material->inextensible);
     return weft_require_not_negative("damping", material->damping, error);
 }
 
 void weft_tune_springs(weft_description *description, const weft_cloth_record *cloth) {
     const weft_material *material = &cloth->material;
-    const double stiffness[] = {[WEFT_STRUCTURAL] = material->structural,
+    const double stiffness[] = {[WEFT_STRUCTURAL] =
+                                    material->inextensible > 0 ? 0 : material->structural,
                                 [WEFT_SHEAR] = material->shear,
                                 [WEFT_BEND] = material->bend};
     for (int32_t i = 0; i < cloth->view.spring_count; i++) {

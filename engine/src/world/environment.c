@@ -29,6 +29,23 @@ weft_status weft_world_set_fields(weft_world *world, const weft_fields *fields, 
     return changed(world);
 }
 
+void weft_world_get_wind(const weft_world *world, weft_wind *wind) {
+    weft_copy_sized(wind, &world->description.wind);
+}
+
+weft_status weft_world_set_wind(weft_world *world, const weft_wind *wind, weft_error *error) {
+    weft_description *d = &world->description;
+    weft_wind own = d->wind;
+    weft_copy_sized(&own, wind);
+    WEFT_TRY(weft_require_vector("velocity", own.velocity, d->dimensions, error));
+    WEFT_TRY(weft_require_not_negative("normal", own.normal, error));
+    WEFT_TRY(weft_require_not_negative("tangential", own.tangential, error));
+    WEFT_TRY(weft_require_not_negative("strength", own.gust_strength, error));
+    WEFT_TRY(weft_require_positive("period", own.gust_period, error));
+    d->wind = own;
+    return changed(world);
+}
+
 void weft_world_get_walls(const weft_world *world, weft_walls *walls) {
     weft_copy_sized(walls, &world->description.walls);
 }

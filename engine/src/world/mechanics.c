@@ -1,5 +1,7 @@
 #include "world/mechanics.h"
 
+#include "model/motion.h"
+
 #include <string.h>
 
 /* With fewer, a thread costs more than it saves. */
@@ -22,9 +24,7 @@ bool weft_mechanics_create(weft_mechanics *mechanics, const weft_description *de
         return false;
     mechanics->terms = weft_compile_terms(&mechanics->layout, arena, &mechanics->term_count);
     mechanics->acting = WEFT_NEW(arena, weft_term, mechanics->term_count);
-    if (!mechanics->terms || !mechanics->acting) return false;
-    weft_mechanics_choose_terms(mechanics);
-    return true;
+    return mechanics->terms && mechanics->acting;
 }
 
 void weft_mechanics_release(weft_mechanics *mechanics) {
@@ -32,12 +32,12 @@ void weft_mechanics_release(weft_mechanics *mechanics) {
     weft_arena_release(&mechanics->arena);
 }
 
-void weft_mechanics_choose_terms(weft_mechanics *mechanics) {
+void weft_mechanics_choose_terms(weft_mechanics *mechanics, const weft_evaluation *now) {
     mechanics->acting_count = 0;
     for (int32_t i = 0; i < mechanics->term_count; i++) {
         const weft_term *term = &mechanics->terms[i];
         if (!term->type->is_present(term)) continue;
-        if (term->type->refresh) term->type->refresh(term);
+        if (term->type->refresh) term->type->refresh(term, now);
         mechanics->acting[mechanics->acting_count++] = *term;
     }
 }
@@ -67,6 +67,23 @@ void weft_mechanics_load(const weft_mechanics *mechanics, double *x, double *v) 
         const int32_t index = layout->index_of[row];
         weft_row_set(layout, x, row, d->positions[index]);
         weft_row_set(layout, v, row, d->particles[index].fixed ? (vec3){0} : d->velocities[index]);
+    }
+}
+
+void weft_mechanics_drive(const weft_mechanics *mechanics, double time, double *x, double *v) {
+    const weft_layout *layout = &mechanics->layout;
+    weft_pose pose = {0};
+    for (int32_t i = 0, posed = 0; layout->description->drive_count > 0 && i < layout->fixed_count;
+         i++) {
+        const int32_t row = layout->fixed_rows[i];
+        const weft_particle_record *pin = weft_row_particle(layout, row);
+        if (!pin->drive) continue;
+        const weft_drive *drive = &layout->description->drives[pin->drive - 1];
+        if (pin->drive != posed) pose = weft_pose_at(&drive->motion, drive->center, time);
+        posed = pin->drive;
+        const vec3 place = weft_pose_apply(&pose, pin->target);
+        weft_row_set(layout, x, row, place);
+        weft_row_set(layout, v, row, weft_pose_velocity(&pose, place));
     }
 }
 

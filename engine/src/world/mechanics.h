@@ -22,8 +22,8 @@ bool weft_mechanics_create(weft_mechanics *mechanics, const weft_description *de
                            const weft_settings *settings);
 void weft_mechanics_release(weft_mechanics *mechanics);
 
-/* Makes the terms that are present now the acting ones. */
-void weft_mechanics_choose_terms(weft_mechanics *mechanics);
+/* Makes the terms that are present the acting ones, and brings them up to date. */
+void weft_mechanics_choose_terms(weft_mechanics *mechanics, const weft_evaluation *now);
 
 /* Builds the pattern, which only implicit methods need. False without memory. */
 bool weft_mechanics_need_pattern(weft_mechanics *mechanics);
@@ -36,6 +36,9 @@ void weft_mechanics_accelerate(const weft_mechanics *mechanics, const weft_evalu
  * fixed particles. */
 void weft_mechanics_assemble(const weft_mechanics *mechanics, const weft_evaluation *at,
                              double mass_weight, const weft_assembly *assembly);
+
+/* Puts the pins that follow a motion where it has them at this time. */
+void weft_mechanics_drive(const weft_mechanics *mechanics, double time, double *x, double *v);
 
 /* Copies the description's positions and velocities. Fixed particles get no velocity. */
 void weft_mechanics_load(const weft_mechanics *mechanics, double *x, double *v);

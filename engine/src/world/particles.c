@@ -53,7 +53,8 @@ weft_status weft_reserve_particles(weft_world *world, int64_t more, weft_error *
     if (!WEFT_RESERVE(d->ids, world->capacity.ids, total) ||
         !WEFT_RESERVE(d->positions, world->capacity.positions, total) ||
         !WEFT_RESERVE(d->velocities, world->capacity.velocities, total) ||
-        !WEFT_RESERVE(d->particles, world->capacity.particles, total))
+        !WEFT_RESERVE(d->particles, world->capacity.particles, total) ||
+        !WEFT_RESERVE(d->touches, world->capacity.touches, d->collider_count > 0 ? total : 0))
         return WEFT_OUT_OF_MEMORY(error);
     return world->next_id == d->particle_count ? WEFT_OK : reserve_ids(world, more, error);
 }
@@ -62,6 +63,8 @@ static void place(weft_description *description, int32_t index, vec3 position) {
     if (vec3_distance(description->positions[index], position) == 0) return;
     description->positions[index] = position;
     description->particles[index].moving = false;
+    description->particles[index].drive = 0;
+    if (description->collider_count > 0) description->touches[index].count = 0;
     weft_note_strays(description, index);
 }
 
@@ -72,6 +75,7 @@ static void write_particle(weft_description *description, int32_t index,
     record->elasticity = particle->elasticity;
     record->fixed = particle->fixed;
     record->moving &= particle->fixed;
+    if (!particle->fixed) record->drive = 0;
     description->velocities[index] = vec3_from(particle->velocity);
 }
 
@@ -167,6 +171,7 @@ weft_status weft_world_set_fixed(weft_world *world, const int32_t *ids, int32_t 
         index = weft_world_find_particle(world, ids[i]);
         d->particles[index].fixed = fixed;
         d->particles[index].moving = false;
+        d->particles[index].drive = 0;
         d->velocities[index] = (vec3){0};
     }
     weft_mark_stale(world, WEFT_STALE_STATE);
@@ -182,6 +187,8 @@ weft_status weft_world_move_pin(weft_world *world, int32_t id, const double posi
     if (!record->fixed) return WEFT_FAIL(error, WEFT_BAD_INPUT, "particle %d is not fixed", id);
     record->target = vec3_from(position);
     record->moving = true;
+    if (record->drive) world->description.velocities[index] = (vec3){0};
+    record->drive = 0;
     weft_mark_stale(world, WEFT_STALE_STATE);
     return WEFT_OK;
 }

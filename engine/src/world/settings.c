@@ -43,6 +43,7 @@ weft_status weft_world_set_settings(weft_world *world, const weft_settings *sett
     WEFT_TRY(check_choices(&own, error));
     WEFT_TRY(check_numbers(&own, error));
     world->settings = own;
+    if (own.dt != old.dt) weft_mark_stale(world, WEFT_STALE_ENVIRONMENT);
     if (own.threads != old.threads || own.vector_path != old.vector_path)
         weft_mark_stale(world, WEFT_STALE_STRUCTURE);
     if (own.integrator != old.integrator || own.solver != old.solver ||

@@ -10,6 +10,7 @@ static weft_evaluation evaluation_at(const weft_simulation *simulation, weft_poi
 static void accelerate(void *self, weft_point point, double *a, const weft_sum *then,
                        int32_t count) {
     const weft_simulation *simulation = self;
+    weft_mechanics_drive(&simulation->mechanics, point.time, point.x, point.v);
     const weft_evaluation at = evaluation_at(simulation, point);
     weft_stats *stats = &simulation->world->stats;
     const double start = weft_seconds();
@@ -38,21 +39,48 @@ static weft_status solve(void *self, const weft_linear_problem *problem, weft_er
 }
 
 static void begin_step(void *self, weft_point start, double h, bool implicit) {
-    (void)h;
-    weft_simulation *simulation = self;
-    simulation->start_x = implicit ? start.x : NULL;
-}
-
-static bool accept_step(void *self, weft_point start, double h, weft_state end) {
     weft_simulation *simulation = self;
     const weft_mechanics *mechanics = &simulation->mechanics;
-    const weft_evaluation at = {start.time + h, end.x, end.v, start.x};
+    simulation->start_x = implicit ? start.x : NULL;
+    const weft_evaluation at = evaluation_at(simulation, start);
+    for (int32_t i = 0; implicit && i < mechanics->acting_count; i++) {
+        const weft_term *term = &mechanics->acting[i];
+        if (term->type->begin_implicit_step) term->type->begin_implicit_step(term, &at, h);
+    }
+}
+
+static weft_status keep_threads(weft_simulation *simulation, weft_point start, double h,
+                                weft_state end, bool *jumped, weft_error *error) {
+    const weft_status status =
+        weft_project(&simulation->projection, start.x, h, end, jumped, error);
+    simulation->out_of_reach = status == WEFT_DIVERGED;
+    if (status != WEFT_OK || simulation->projection.shortfall < 1 || simulation->warned_of_strain)
+        return status;
+    weft_warn(
+        simulation->world,
+        "at time %.6g an inextensible cloth has %.3g times the strain allowed: something may be "
+        "stretching it; if not, try a smaller dt",
+        start.time + h, simulation->projection.shortfall);
+    simulation->warned_of_strain = true;
+    return WEFT_OK;
+}
+
+static weft_status accept_step(void *self, weft_point start, double h, weft_state end, bool *jumped,
+                               weft_error *error) {
+    weft_simulation *simulation = self;
+    const weft_mechanics *mechanics = &simulation->mechanics;
+    const weft_evaluation at = {start.time + h, end.x, end.v, simulation->start_x};
+    weft_mechanics_drive(mechanics, at.time, end.x, end.v);
+    weft_sweep_place(&simulation->sweep, start.time, at.time);
+    *jumped = weft_sweep_confine_all(&simulation->sweep, start.x, end.x, end.v);
+    WEFT_TRY(keep_threads(simulation, start, h, end, jumped, error));
+    if (weft_follows_xspringies(mechanics->layout.description))
+        *jumped |= weft_bounce(&simulation->discs, start.x, start.v, h, end.x, end.v);
     for (int32_t i = 0; i < mechanics->acting_count; i++) {
         const weft_term *term = &mechanics->acting[i];
-        if (term->type->accept) term->type->accept(term, &at);
+        if (term->type->accept) term->type->accept(term, &at, h);
     }
-    return weft_follows_xspringies(mechanics->layout.description) &&
-           weft_bounce(&simulation->discs, start.x, start.v, h, end.x, end.v);
+    return WEFT_OK;
 }
 
 static weft_status watch(void *self, weft_point now, weft_error *error) {
@@ -66,6 +94,7 @@ static weft_status watch(void *self, weft_point now, weft_error *error) {
 
 static void release_method(weft_simulation *simulation) {
     weft_linear_solver_release(&simulation->solver);
+    weft_projection_release(&simulation->projection);
     weft_arena_release(&simulation->method_arena);
 }
 
@@ -94,8 +123,9 @@ static bool compile_structure(weft_world *world) {
         .accept_step = accept_step,
         .watch = watch,
     };
-    weft_discs_create(&simulation->discs, &mechanics->layout, &mechanics->arena);
-    return weft_stability_create(&simulation->stability, mechanics);
+    simulation->discs = (weft_discs){.layout = &mechanics->layout, .arena = &mechanics->arena};
+    return weft_sweep_create(&simulation->sweep, &mechanics->layout, &mechanics->arena) &&
+           weft_stability_create(&simulation->stability, mechanics);
 }
 
 static bool compile_method(weft_world *world) {
@@ -104,9 +134,11 @@ static bool compile_method(weft_world *world) {
     weft_arena *arena = &simulation->method_arena;
     const weft_method method = weft_method_of(world->settings.integrator, &world->tableau);
     release_method(simulation);
-    simulation->warned_of_gain = false;
+    simulation->warned_of_gain = simulation->out_of_reach = false;
     if (!weft_stepper_create(&simulation->stepper, arena, &simulation->system, method,
-                             world->settings.adaptive, &world->stats))
+                             world->settings.adaptive, &world->stats) ||
+        !weft_projection_create(&simulation->projection, arena, &simulation->sweep,
+                                world->settings.solver, &world->stats))
         return false;
     return !method.info.implicit ||
            (weft_mechanics_need_pattern(mechanics) &&
@@ -115,6 +147,13 @@ static bool compile_method(weft_world *world) {
             weft_linear_solver_create(&simulation->solver, arena, world->settings.solver,
                                       &simulation->matrix, mechanics->places, mechanics->team,
                                       &world->solver_memory, &world->stats));
+}
+
+/* The step at which symplectic Euler would be as near its limits as this method is at dt. */
+static double explicit_step(const weft_stepper *stepper, double dt) {
+    const weft_method *method = &stepper->method;
+    if (method->info.implicit || stepper->controller || dt == WEFT_AUTO) return 0;
+    return 2 * dt / fmin(fmax(method->oscillation_limit, 0.4), method->damping_limit);
 }
 
 weft_status weft_simulation_prepare(weft_world *world, weft_error *error) {
@@ -134,9 +173,10 @@ weft_status weft_simulation_prepare(weft_world *world, weft_error *error) {
         simulation->stepper.time = world->time;
     }
     weft_stepper_restart(&simulation->stepper);
-    weft_mechanics_choose_terms(&simulation->mechanics);
-    if (weft_follows_xspringies(&world->description)) weft_discs_refresh(&simulation->discs);
+    simulation->mechanics.layout.explicit_step =
+        explicit_step(&simulation->stepper, world->settings.dt);
     const weft_evaluation now = weft_simulation_now(simulation);
+    weft_mechanics_choose_terms(&simulation->mechanics, &now);
     weft_stability_reset(&simulation->stability, &now);
     world->staleness = WEFT_FRESH;
     const double seconds = weft_seconds() - start;

@@ -5,6 +5,7 @@
 #include "contact/discs.h"
 #include "integrate/stepper.h"
 #include "world/mechanics.h"
+#include "world/projection.h"
 #include "world/stability.h"
 #include "world/world.h"
 
@@ -13,14 +14,17 @@ typedef struct weft_simulation {
     weft_mechanics mechanics;
     weft_system system;
     weft_stability stability;
-    weft_discs discs;      /* for the bounces of xspringies */
+    weft_discs discs; /* for the bounces of xspringies */
+    weft_sweep sweep;
     const double *start_x; /* of the implicit step under way, or NULL */
 
     weft_arena method_arena; /* holds the rest */
     weft_stepper stepper;
     weft_matrix matrix;
     weft_linear_solver solver;
-    bool warned_of_gain;
+    weft_projection projection;
+    bool warned_of_gain, warned_of_strain;
+    bool out_of_reach; /* the last failure was that of pins too far apart, and explains itself */
 } weft_simulation;
 
 /* Brings world->simulation up to date with every edit. */

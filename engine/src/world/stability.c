@@ -36,9 +36,11 @@ void weft_stability_reset(weft_stability *stability, const weft_evaluation *now)
     const weft_layout *layout = &mechanics->layout;
     stability->has_rates = false;
     stability->examined_speed = RESTING_SPEED;
+    stability->edit_time = now->time;
     stability->driven = false;
     for (int32_t i = 0; i < layout->fixed_count; i++)
-        stability->driven |= weft_row_particle(layout, layout->fixed_rows[i])->moving;
+        stability->driven |= weft_row_particle(layout, layout->fixed_rows[i])->moving ||
+                             weft_row_particle(layout, layout->fixed_rows[i])->drive;
     for (int32_t i = 0; i < mechanics->acting_count; i++)
         stability->driven |= mechanics->acting[i].type->can_add_energy;
     for (int32_t i = 0; !stability->driven && i <= mechanics->acting_count; i++)
@@ -67,6 +69,17 @@ double weft_stability_step(weft_stability *stability, const weft_method *method,
            weft_stable_step(method, stability->frequency_squared, stability->damping_rate);
 }
 
+/* An explicit step gives a body speed before it has fallen, so up to a second of that is free. */
+static double free_fall_energy(const weft_stability *stability, double time) {
+    const weft_layout *layout = &stability->mechanics->layout;
+    const double speed = vec3_length(vec3_from(layout->description->fields.gravity)) *
+                         fmin(time - stability->edit_time, 1);
+    double energy = 0;
+    for (int32_t row = 0; row < layout->rows; row++)
+        energy += layout->mass[row] * speed * speed / 2;
+    return energy;
+}
+
 /* Energy only moves from one store to another, so what some have gained must be within what all had
  * or have lost. That is examined whenever the top speed has doubled. */
 bool weft_has_blown_up(weft_stability *stability, const weft_evaluation *now) {
@@ -75,7 +88,7 @@ bool weft_has_blown_up(weft_stability *stability, const weft_evaluation *now) {
     const double speed = weft_max_abs(mechanics->team, size, now->v);
     if (speed > ABSURD || weft_max_abs(mechanics->team, size, now->x) > ABSURD) return true;
     if (stability->driven || speed <= 2 * stability->examined_speed) return false;
-    double gained = 0, available = 0;
+    double gained = 0, available = free_fall_energy(stability, now->time);
     for (int32_t i = 0; i <= mechanics->acting_count; i++) {
         const double change = energy_of(mechanics, i, now) - stability->energies[i];
         gained += fmax(change, 0);

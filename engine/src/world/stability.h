@@ -10,7 +10,8 @@ typedef struct weft_stability {
     weft_rates rates;
     bool has_rates;
     double frequency_squared, damping_rate; /* the largest of `rates` */
-    double *energies;      /* J at the last edit: of each acting term, then the kinetic */
+    double *energies; /* J at the last edit: of each acting term, then the kinetic */
+    double edit_time;
     bool driven;           /* something may feed energy in, so that a gain proves nothing */
     double examined_speed; /* m/s: the energies were sound at this speed */
 } weft_stability;

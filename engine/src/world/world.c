@@ -15,6 +15,7 @@ weft_status weft_world_create(int32_t dimensions, weft_world **world, weft_error
     **world = (weft_world){
         .description = {.dimensions = dimensions,
                         .fields = WEFT_FIELDS_INIT,
+                        .wind = WEFT_WIND_INIT,
                         .walls = WEFT_WALLS_INIT,
                         .probe = WEFT_PROBE_INIT,
                         .pull = WEFT_PULL_INIT,
@@ -31,8 +32,9 @@ void weft_world_destroy(weft_world *world) {
     if (!world) return;
     const weft_description *d = &world->description;
     weft_simulation_destroy(world->simulation);
-    void *const arrays[] = {d->ids,     d->positions, d->velocities, d->particles,
-                            d->springs, d->cloths,    d->forces,     world->id_map.entries};
+    void *const arrays[] = {
+        d->ids,    d->positions, d->velocities, d->particles, d->springs,           d->cloths,
+        d->forces, d->colliders, d->touches,    d->drives,    world->id_map.entries};
     for (size_t i = 0; i < WEFT_COUNT_OF(arrays); i++) weft_free(arrays[i]);
     weft_arena_release(&world->arena);
     weft_free(world);
@@ -58,6 +60,9 @@ static bool deepen(weft_world *copy) {
     DUPLICATE(d->springs, copy->capacity.springs = d->spring_count);
     DUPLICATE(d->cloths, copy->capacity.cloths = d->cloth_count);
     DUPLICATE(d->forces, copy->capacity.forces = d->force_count);
+    DUPLICATE(d->colliders, copy->capacity.colliders = d->collider_count);
+    DUPLICATE(d->touches, copy->capacity.touches = d->collider_count > 0 ? d->particle_count : 0);
+    DUPLICATE(d->drives, copy->capacity.drives = d->drive_count);
     DUPLICATE(copy->id_map.entries, copy->id_map.capacity);
     for (int32_t i = 0; !failed && i < d->cloth_count; i++) {
         weft_cloth *view = &d->cloths[i].view;
@@ -69,6 +74,11 @@ static bool deepen(weft_world *copy) {
         force->name = WEFT_COPY(&copy->arena, force->name, strlen(force->name) + 1);
         force->particles =
             WEFT_COPY(&copy->arena, force->particles, force->element_count * force->stencil_size);
+    }
+    for (int32_t i = 0; !failed && i < d->collider_count + d->drive_count; i++) {
+        weft_motion *motion =
+            i < d->drive_count ? &d->drives[i].motion : &d->colliders[i - d->drive_count].motion;
+        motion->keys = WEFT_COPY(&copy->arena, motion->keys, motion->key_count);
     }
     return !failed && !copy->arena.failed;
 }

@@ -24,9 +24,10 @@ typedef enum weft_staleness {
 struct weft_world {
     weft_description description;
     struct {
-        size_t ids, positions, velocities, particles, springs, cloths, forces;
+        size_t ids, positions, velocities, particles, springs, cloths, forces, colliders, touches,
+            drives;
     } capacity;
-    weft_arena arena; /* the arrays of cloths and of custom forces */
+    weft_arena arena; /* the arrays of cloths, custom forces and motions */
     weft_id_map id_map;
     int64_t next_id;
 

@@ -1,0 +1,160 @@
+#include "contact/obstacles.h"
+
+/* m: the least depth that the penalty gets to work in, under a smaller margin. */
+static const double THINNEST_SKIN = 1e-3;
+
+/* m: rounding must not leave a confined particle on the wrong side. */
+static const double CLEARANCE = 1e-9;
+
+/* A particle in a wedge between colliders goes from one to the other this often. */
+enum { MOST_PASSES = 8 };
+
+void weft_place_obstacles(weft_obstacle *obstacles, const weft_description *description,
+                          double time) {
+    for (int32_t c = 0; c < description->collider_count; c++) {
+        const weft_collider_record *record = &description->colliders[c];
+        const vec3 center = weft_shape_center(&record->shape);
+        const weft_pose pose = weft_pose_at(&record->motion, center, time);
+        obstacles[c] = (weft_obstacle){&record->shape, pose, weft_pose_apply(&pose, center),
+                                       mat3_apply(pose.rotation, vec3_from(record->shape.normal)),
+                                       weft_shape_circumradius(&record->shape)};
+    }
+}
+
+weft_surface weft_obstacle_surface(const weft_obstacle *obstacle, vec3 x) {
+    const weft_pose *pose = &obstacle->pose;
+    weft_surface surface = weft_shape_surface(obstacle->shape, weft_pose_undo(pose, x));
+    surface.normal = mat3_apply(pose->rotation, surface.normal);
+    return surface;
+}
+
+weft_touch *weft_find_touch(const weft_layout *layout, int32_t row, int32_t collider) {
+    weft_touches *touches = &layout->touches[row];
+    for (int32_t i = 0; i < touches->count; i++)
+        if (touches->with[i].collider == collider) return &touches->with[i];
+    return NULL;
+}
+
+bool weft_sweep_create(weft_sweep *sweep, const weft_layout *layout, weft_arena *arena) {
+    const int32_t count = layout->description->collider_count;
+    *sweep = (weft_sweep){layout, WEFT_NEW(arena, weft_obstacle, count),
+                          WEFT_NEW(arena, weft_obstacle, count)};
+    return !arena->failed;
+}
+
+void weft_sweep_place(const weft_sweep *sweep, double start_time, double end_time) {
+    weft_place_obstacles(sweep->before, sweep->layout->description, start_time);
+    weft_place_obstacles(sweep->after, sweep->layout->description, end_time);
+}
+
+/* The guard's signed distance from the shape. A stiffness that the user chose may sink as far as it
+ * likes, short of the middle. */
+static double guard_level(const weft_layout *layout, int32_t row, int32_t collider) {
+    const weft_collider *shape = &layout->description->colliders[collider].shape;
+    const weft_touch *touch = weft_find_touch(layout, row, collider);
+    const double skin =
+        shape->stiffness == WEFT_AUTO ? fmin(shape->margin - THINNEST_SKIN, 0) : -(double)INFINITY;
+    return fmax(skin, -0.8 * weft_shape_inradius(shape)) - (touch ? touch->allowance : 0);
+}
+
+/* A quick test that the path stays away. A ball's turning about its centre changes nothing. */
+static bool stays_clear(const weft_obstacle *before, const weft_obstacle *after, vec3 start,
+                        vec3 end) {
+    if (after->shape->shape == WEFT_PLANE) return weft_is_clear_of(after, end, 0);
+    const vec3 way =
+        vec3_subtract(vec3_subtract(end, start), vec3_subtract(after->center, before->center));
+    return weft_is_clear_of(after, end, fabs(way.x) + fabs(way.y) + fabs(way.z));
+}
+
+static bool cast(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start, vec3 end,
+                 weft_half_space *outside, double *level) {
+    const weft_obstacle *before = &sweep->before[collider], *after = &sweep->after[collider];
+    if (stays_clear(before, after, start, end)) return false;
+    *level = guard_level(sweep->layout, row, collider);
+    if (isinf(*level)) return false;
+    /* In a spinning sphere's own frame, a chord would cut through where the particle never went. */
+    const vec3 from =
+        after->shape->shape == WEFT_SPHERE
+            ? weft_pose_undo(&after->pose,
+                             vec3_add(start, vec3_subtract(after->center, before->center)))
+            : weft_pose_undo(&before->pose, start);
+    return weft_shape_cast(after->shape, *level, from, weft_pose_undo(&after->pose, end), outside);
+}
+
+bool weft_sweep_crosses(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
+                        vec3 end, weft_half_space *outside) {
+    double level = 0;
+    if (!cast(sweep, collider, row, start, end, outside, &level)) return false;
+    outside->level -= level;
+    return true;
+}
+
+static void stop(vec3 *v, const weft_obstacle *obstacle, vec3 x, vec3 normal) {
+    const vec3 relative = vec3_subtract(*v, weft_pose_velocity(&obstacle->pose, x));
+    const double closing = -vec3_dot(relative, normal);
+    if (closing <= 0) return;
+    const vec3 sliding = vec3_add_scaled(relative, closing, normal);
+    const double loss = fmin(obstacle->shape->friction * closing, vec3_length(sliding));
+    *v = vec3_add_scaled(vec3_add_scaled(*v, closing, normal), -loss, vec3_unit(sliding));
+}
+
+static bool confine_once(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v,
+                         vec3 *pushes) {
+    bool moved = false;
+    for (int32_t c = 0; c < sweep->layout->description->collider_count; c++) {
+        const weft_obstacle *obstacle = &sweep->after[c];
+        weft_half_space outside;
+        double level = 0;
+        if (!cast(sweep, c, row, start, *x, &outside, &level)) continue;
+        const double depth =
+            outside.level - vec3_dot(outside.normal, weft_pose_undo(&obstacle->pose, *x));
+        const vec3 normal = mat3_apply(obstacle->pose.rotation, outside.normal);
+        *x = vec3_add_scaled(*x, depth + CLEARANCE, normal);
+        *pushes = vec3_add(*pushes, normal);
+        if (v) stop(v, obstacle, *x, normal);
+        moved = true;
+    }
+    return moved;
+}
+
+vec3 weft_sweep_confine(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v) {
+    vec3 pushes = {0};
+    for (int32_t pass = 0; pass < MOST_PASSES && confine_once(sweep, row, start, x, v, &pushes);
+         pass++) {
+    }
+    return pushes;
+}
+
+typedef struct confinement {
+    const weft_sweep *sweep;
+    const double *start_x;
+    double *x, *v;
+    atomic_bool moved;
+} confinement;
+
+static void confine_tile(void *context, int32_t tile, int32_t worker) {
+    (void)worker;
+    confinement *job = context;
+    const weft_layout *layout = job->sweep->layout;
+    const weft_range rows = weft_layout_tile(layout, tile);
+    for (int32_t row = rows.first; row < rows.end; row++) {
+        if (layout->mass[row] == 0) continue;
+        vec3 x = weft_row_get(layout, job->x, row), v = weft_row_get(layout, job->v, row);
+        const vec3 pushes =
+            weft_sweep_confine(job->sweep, row, weft_row_get(layout, job->start_x, row), &x, &v);
+        if (vec3_dot(pushes, pushes) == 0) continue;
+        weft_row_set(layout, job->x, row, x);
+        weft_row_set(layout, job->v, row, v);
+        atomic_store_explicit(&job->moved, true, memory_order_relaxed);
+    }
+}
+
+bool weft_sweep_confine_all(const weft_sweep *sweep, const double *start_x, double *x, double *v) {
+    const weft_layout *layout = sweep->layout;
+    confinement job = {.sweep = sweep, .start_x = start_x};
+    job.x = x;
+    job.v = v;
+    if (layout->description->collider_count > 0)
+        weft_parallel_for(layout->team, layout->tile_count, confine_tile, &job);
+    return job.moved;
+}

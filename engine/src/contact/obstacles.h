@@ -1,0 +1,61 @@
+/* The colliders during one step, and the guard that keeps particles out of them.
+ *
+ * A penalty alone can be overrun: by a fast particle, by a soft spring, or by a projection. So
+ * after each step, a particle whose path has crossed a collider's guard surface is put back on it.
+ */
+#ifndef WEFT_CONTACT_OBSTACLES_H
+#define WEFT_CONTACT_OBSTACLES_H
+
+#include "contact/shape.h"
+#include "model/layout.h"
+#include "model/motion.h"
+
+/* A collider at one time. */
+typedef struct weft_obstacle {
+    const weft_collider *shape;
+    weft_pose pose;
+    vec3 center, normal; /* the normal is a plane's */
+    double radius;       /* of a ball about the centre that holds it */
+} weft_obstacle;
+
+/* Fills one for each collider. */
+void weft_place_obstacles(weft_obstacle *obstacles, const weft_description *description,
+                          double time);
+
+/* A quick test that x is further than `distance` from it. False proves nothing. */
+static inline bool weft_is_clear_of(const weft_obstacle *obstacle, vec3 x, double distance) {
+    const vec3 offset = vec3_subtract(x, obstacle->center);
+    const double reach = obstacle->radius + distance;
+    if (obstacle->shape->shape == WEFT_PLANE) return vec3_dot(offset, obstacle->normal) > distance;
+    return vec3_dot(offset, offset) > reach * reach;
+}
+
+weft_surface weft_obstacle_surface(const weft_obstacle *obstacle, vec3 x);
+
+/* A row's memory of a collider, or NULL. */
+weft_touch *weft_find_touch(const weft_layout *layout, int32_t row, int32_t collider);
+
+/* Every collider at the two ends of a step. */
+typedef struct weft_sweep {
+    const weft_layout *layout;
+    weft_obstacle *before, *after;
+} weft_sweep;
+
+/* False without memory. */
+bool weft_sweep_create(weft_sweep *sweep, const weft_layout *layout, weft_arena *arena);
+void weft_sweep_place(const weft_sweep *sweep, double start_time, double end_time);
+
+/* Whether a row that goes from `start` to `end` crosses one collider's guard. `outside` is then in
+ * the collider's own frame, and is level with its true surface. */
+bool weft_sweep_crosses(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
+                        vec3 end, weft_half_space *outside);
+
+/* Puts *x back on each guard that it has crossed. If `v` is given, it stops there too, with
+ * Coulomb's loss along the surface. Returns the sum of the normals that pushed it, which is 0 if
+ * none did. */
+vec3 weft_sweep_confine(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v);
+
+/* The same for every free row. Returns whether any moved. */
+bool weft_sweep_confine_all(const weft_sweep *sweep, const double *start_x, double *x, double *v);
+
+#endif

@@ -1,0 +1,306 @@
+/* Contact with the colliders. contact/friction.h has the law; this file finds the contacts, suits
+ * the constants to each particle, and keeps each particle's memory of what it touches. */
+#include "contact/friction.h"
+#include "contact/obstacles.h"
+#include "core/random.h"
+#include "forces/tether.h"
+
+/* The automatic stiffness stops a lone particle from 5 m/s within 5 mm, and has a share of the
+ * particle's springs besides, for the cloth that it may carry. */
+static const double FREQUENCY = 1000, SPRING_SHARE = 0.25; /* 1/s */
+static const double DAMPING_RATIO = 0.7;
+
+/* m: in an implicit step, friction reaches its limit over this slip. Any less is finer than
+ * Newton's usual tolerance, and only costs iterations. */
+static const double GRIP_LENGTH = 1e-4;
+
+static const double EASING_SPEED = 0.3; /* m/s, out of a deep start */
+
+/* An implicit step looks this many steps ahead for impacts. */
+static const double LOOKAHEAD = 1.5;
+
+/* An implicit step may carry a particle past the middle of a thin solid, where the closest point is
+ * on the wrong side. So one that is about to strike meets the tangent plane instead, for that step.
+ */
+typedef struct impact {
+    int32_t collider; /* or -1 */
+    weft_half_space outside;
+} impact;
+
+typedef struct colliders {
+    weft_obstacle *obstacles; /* at the time that was last prepared */
+    weft_sweep sweep;
+    impact *impacts; /* [row] */
+} colliders;
+
+typedef struct row_job {
+    const weft_term *term;
+    const weft_evaluation *at;
+    double h;
+} row_job;
+
+static bool is_present(const weft_term *term) {
+    return term->description->collider_count > 0;
+}
+
+static bool compile(weft_term *term, weft_arena *arena) {
+    colliders self = {
+        .obstacles = WEFT_NEW(arena, weft_obstacle, term->description->collider_count),
+        .impacts = WEFT_NEW(arena, impact, is_present(term) ? term->layout->rows : 0)};
+    weft_sweep_create(&self.sweep, term->layout, arena);
+    term->data = WEFT_COPY(arena, &self, 1);
+    return !arena->failed;
+}
+
+static const weft_obstacle *obstacle_of(const weft_term *term, int32_t collider) {
+    return &((const colliders *)term->data)->obstacles[collider];
+}
+
+static void prepare(const weft_term *term, const weft_evaluation *at) {
+    weft_place_obstacles(((colliders *)term->data)->obstacles, term->description, at->time);
+}
+
+/* Under a fixed explicit step h, the contact gets what the springs leave of the stability limit
+ * (h w)^2 + 2 h (2 ratio w) < 4, and a little in any case. */
+static weft_spring_law law_of(const weft_layout *layout, int32_t row, const weft_collider *shape) {
+    const double mass = layout->mass[row], h = layout->explicit_step;
+    const double springs = layout->spring_stiffness[row] * layout->inverse_mass[row];
+    double squared = FREQUENCY * FREQUENCY + SPRING_SHARE * springs;
+    if (h > 0) {
+        const double room = 0.75 * fmax(4 - 2 * h * h * springs, 0.5), lag = 2 * DAMPING_RATIO;
+        const double fastest = (sqrt(lag * lag + room) - lag) / h;
+        squared = fmin(squared, fastest * fastest);
+    }
+    const double stiffness = weft_or_automatic(shape->stiffness, mass * squared);
+    return (weft_spring_law){
+        stiffness, weft_or_automatic(shape->damping, 2 * DAMPING_RATIO * sqrt(stiffness * mass))};
+}
+
+static weft_surface surface_for(const weft_term *term, const weft_evaluation *at, int32_t row,
+                                int32_t collider, vec3 x) {
+    const weft_obstacle *obstacle = obstacle_of(term, collider);
+    const impact *coming = &((const colliders *)term->data)->impacts[row];
+    if (!at->start_x || coming->collider != collider) return weft_obstacle_surface(obstacle, x);
+    const vec3 normal = coming->outside.normal;
+    return (weft_surface){.distance = vec3_dot(normal, weft_pose_undo(&obstacle->pose, x)) -
+                                      coming->outside.level,
+                          .normal = mat3_apply(obstacle->pose.rotation, normal)};
+}
+
+/* Damping would jump at first touch, and friction that follows the load has no potential. So an
+ * implicit step damps only what touched when it began, and limits friction by the load then. */
+static void lag_contact(weft_contact *contact, const weft_touch *touch) {
+    if (!touch) contact->damping = 0;
+    contact->limit = touch ? contact->friction * touch->load : 0;
+    if (contact->limit >= GRIP_LENGTH * contact->stiffness) return;
+    contact->grip_stiffness = contact->limit / GRIP_LENGTH;
+    contact->grip_damping *= sqrt(contact->grip_stiffness / contact->stiffness);
+}
+
+/* False where a free row and a collider have nothing to do with each other. */
+static bool find_contact(const weft_term *term, const weft_evaluation *at, int32_t row,
+                         int32_t collider, weft_contact *contact) {
+    const weft_layout *layout = term->layout;
+    const weft_obstacle *obstacle = obstacle_of(term, collider);
+    const weft_touch *touch = weft_find_touch(layout, row, collider);
+    const vec3 x = weft_row_get(layout, at->x, row);
+    const bool striking =
+        at->start_x && ((const colliders *)term->data)->impacts[row].collider == collider;
+    if (layout->mass[row] == 0 ||
+        (!touch && !striking && weft_is_clear_of(obstacle, x, obstacle->shape->margin)))
+        return false;
+    const weft_surface surface = surface_for(term, at, row, collider, x);
+    const double depth =
+        obstacle->shape->margin - surface.distance - (touch ? touch->allowance : 0);
+    if (!touch && depth <= 0) return false;
+    const weft_spring_law law = law_of(layout, row, obstacle->shape);
+    *contact = (weft_contact){
+        .normal = surface.normal,
+        .depth = depth,
+        .stiffness = law.stiffness,
+        .damping = law.damping,
+        .velocity =
+            vec3_subtract(weft_row_get(layout, at->v, row), weft_pose_velocity(&obstacle->pose, x)),
+        .friction = obstacle->shape->friction,
+        .anchored = touch != NULL,
+        .slip =
+            touch ? vec3_subtract(x, weft_pose_apply(&obstacle->pose, touch->anchor)) : (vec3){0},
+        .grip_stiffness = law.stiffness,
+        .grip_damping = law.damping,
+        .limit = -1,
+    };
+    if (at->start_x) lag_contact(contact, touch);
+    return true;
+}
+
+static void add_force(const weft_term *term, const weft_evaluation *at, weft_range rows,
+                      double *f) {
+    weft_contact contact;
+    for (int32_t row = rows.first; row < weft_real_rows(term->layout, rows).end; row++)
+        for (int32_t c = 0; c < term->description->collider_count; c++)
+            if (find_contact(term, at, row, c, &contact))
+                weft_row_add(term->layout, f, row, weft_contact_force(&contact));
+}
+
+static mat3 block_of(const weft_term *term, const weft_evaluation *at, int32_t row,
+                     int32_t collider, const weft_contact *contact, const weft_assembly *assembly) {
+    if (!weft_wants_exact(assembly))
+        return weft_contact_block(contact, term->layout->mass[row], assembly->a, assembly->b);
+    const weft_pose *pose = &obstacle_of(term, collider)->pose;
+    const mat3 own =
+        surface_for(term, at, row, collider, weft_row_get(term->layout, at->x, row)).bending;
+    const mat3 bending =
+        mat3_multiply(mat3_multiply(pose->rotation, own), mat3_transpose(pose->rotation));
+    return weft_contact_exact_block(contact, bending, pose->spin, assembly->a, assembly->b);
+}
+
+static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_range rows,
+                         const weft_assembly *assembly) {
+    weft_contact contact;
+    for (int32_t row = rows.first; row < weft_real_rows(term->layout, rows).end; row++)
+        for (int32_t c = 0; c < term->description->collider_count; c++)
+            if (find_contact(term, at, row, c, &contact))
+                weft_add_diagonal(assembly, row, block_of(term, at, row, c, &contact, assembly));
+}
+
+static double energy(const weft_term *term, const weft_evaluation *at) {
+    double total = 0;
+    weft_contact contact;
+    prepare(term, at);
+    for (int32_t row = 0; row < term->layout->rows; row++)
+        for (int32_t c = 0; c < term->description->collider_count; c++)
+            if (find_contact(term, at, row, c, &contact) && contact.depth > 0)
+                total += contact.stiffness * contact.depth * contact.depth / 2;
+    return total;
+}
+
+/* A particle in a corner meets two colliders at once. */
+static void add_rates(const weft_term *term, const weft_evaluation *at, const weft_rates *rates) {
+    (void)at;
+    const double at_once = fmin(term->description->collider_count, 2);
+    for (int32_t row = 0; row < term->layout->rows; row++) {
+        weft_spring_law most = {0};
+        for (int32_t c = 0; c < term->description->collider_count; c++) {
+            const weft_spring_law law =
+                law_of(term->layout, row, &term->description->colliders[c].shape);
+            most = (weft_spring_law){fmax(most.stiffness, law.stiffness),
+                                     fmax(most.damping, law.damping)};
+        }
+        weft_add_rates(term->layout, rates, row, at_once * most.stiffness, at_once * most.damping);
+    }
+}
+
+static void foresee_impacts(void *context, int32_t tile, int32_t worker) {
+    (void)worker;
+    const row_job *job = context;
+    const weft_layout *layout = job->term->layout;
+    const colliders *self = job->term->data;
+    const weft_range rows = weft_real_rows(layout, weft_layout_tile(layout, tile));
+    for (int32_t row = rows.first; row < rows.end; row++) {
+        const vec3 x = weft_row_get(layout, job->at->x, row);
+        const vec3 end = vec3_add_scaled(x, job->h, weft_row_get(layout, job->at->v, row));
+        impact *coming = &self->impacts[row];
+        coming->collider = -1;
+        for (int32_t c = 0; c < layout->description->collider_count; c++) {
+            /* A plane is its own tangent plane. */
+            if (self->sweep.after[c].shape->shape == WEFT_PLANE ||
+                !weft_sweep_crosses(&self->sweep, c, row, x, end, &coming->outside))
+                continue;
+            coming->collider = c;
+            break;
+        }
+    }
+}
+
+static void begin_implicit_step(const weft_term *term, const weft_evaluation *start, double h) {
+    weft_sweep_place(&((const colliders *)term->data)->sweep, start->time,
+                     start->time + LOOKAHEAD * h);
+    weft_parallel_for(term->layout->team, term->layout->tile_count, foresee_impacts,
+                      &(row_job){term, start, LOOKAHEAD * h});
+}
+
+/* The memory of a contact that stands. After an edit, h is 0, and whatever depth the edit added is
+ * allowed, to be taken back slowly. */
+static weft_touch remember(const row_job *job, int32_t row, int32_t collider,
+                           const weft_contact *contact) {
+    const weft_touch *old = weft_find_touch(job->term->layout, row, collider);
+    const vec3 anchor = vec3_subtract(weft_row_get(job->term->layout, job->at->x, row),
+                                      weft_contact_held_slip(contact));
+    weft_touch touch = old ? *old : (weft_touch){.collider = collider};
+    if (job->h > 0 || !old)
+        touch.anchor = weft_pose_undo(&obstacle_of(job->term, collider)->pose, anchor);
+    if (job->h == 0) {
+        touch.allowance += fmax(contact->depth - touch.depth, 0);
+        return touch;
+    }
+    const double eased = fmin(touch.allowance, fmax(EASING_SPEED * job->h, -contact->depth));
+    touch.allowance -= eased;
+    touch.depth = contact->depth + eased;
+    touch.load = weft_contact_load(contact);
+    return touch;
+}
+
+static void update_touches(void *context, int32_t tile, int32_t worker) {
+    (void)worker;
+    const row_job *job = context;
+    const weft_layout *layout = job->term->layout;
+    const weft_range rows = weft_real_rows(layout, weft_layout_tile(layout, tile));
+    for (int32_t row = rows.first; row < rows.end; row++) {
+        weft_touch kept[WEFT_MAX_TOUCHES];
+        int32_t count = 0;
+        for (int32_t c = 0; c < layout->description->collider_count && count < WEFT_MAX_TOUCHES;
+             c++) {
+            weft_contact contact;
+            if (!find_contact(job->term, job->at, row, c, &contact)) continue;
+            kept[count] = remember(job, row, c, &contact);
+            count += kept[count].depth + kept[count].allowance > 0;
+        }
+        for (int32_t i = 0; i < count; i++) layout->touches[row].with[i] = kept[i];
+        layout->touches[row].count = count;
+    }
+}
+
+static void accept(const weft_term *term, const weft_evaluation *at, double h) {
+    prepare(term, at);
+    weft_parallel_for(term->layout->team, term->layout->tile_count, update_touches,
+                      &(row_job){term, at, h});
+}
+
+static void refresh(const weft_term *term, const weft_evaluation *now) {
+    accept(term, now, 0);
+}
+
+/* Somewhere in the skin of a collider, with an anchor that may hold or slide. */
+static void provoke(const weft_term *term, const weft_evaluation *at, int32_t row, double length,
+                    uint64_t *random, double *x) {
+    const int32_t collider = weft_random_below(random, term->description->collider_count);
+    const int32_t dimensions = term->description->dimensions;
+    prepare(term, at);
+    const weft_obstacle *obstacle = obstacle_of(term, collider);
+    const double depth = 0.3 * fmin(length, weft_shape_inradius(obstacle->shape));
+    const double spread = isfinite(obstacle->radius) ? 2 * obstacle->radius : length;
+    vec3 p = vec3_add_scaled(obstacle->center, spread, weft_random_vector(random, dimensions));
+    const weft_surface surface = weft_obstacle_surface(obstacle, p);
+    p = vec3_add_scaled(p, obstacle->shape->margin - depth - surface.distance, surface.normal);
+    weft_row_set(term->layout, x, row, p);
+    const vec3 anchor = vec3_add_scaled(p, obstacle->shape->friction * depth,
+                                        weft_random_vector(random, dimensions));
+    term->layout->touches[row] = (weft_touches){
+        1, {{.collider = collider, .anchor = weft_pose_undo(&obstacle->pose, anchor)}}};
+}
+
+const weft_force_type weft_colliders_force = {
+    .name = "colliders",
+    .is_present = is_present,
+    .compile = compile,
+    .refresh = refresh,
+    .begin_implicit_step = begin_implicit_step,
+    .prepare = prepare,
+    .add_force = add_force,
+    .add_jacobian = add_jacobian,
+    .energy = energy,
+    .add_rates = add_rates,
+    .accept = accept,
+    .provoke = provoke,
+    .can_add_energy = true,
+};

@@ -1,0 +1,60 @@
+#include "model/motion.h"
+
+/* Rodrigues' formula, for a unit axis. */
+static mat3 rotation_about(vec3 axis, double angle) {
+    const mat3 in_plane = mat3_add_scaled(mat3_scalar(cos(angle)), sin(angle), mat3_cross(axis));
+    return mat3_add_outer(in_plane, 1 - cos(angle), axis, axis);
+}
+
+/* The last key that is before `time`, or the first. On a key, the motion is the one that arrives.
+ */
+static int32_t find_key(const weft_motion *motion, double time) {
+    int32_t low = 0;
+    for (int32_t high = motion->key_count; high - low > 1;) {
+        const int32_t middle = low + (high - low) / 2;
+        *(motion->keys[middle].time < time ? &low : &high) = middle;
+    }
+    return low;
+}
+
+static void follow_keys(weft_pose *pose, const weft_motion *motion, double time) {
+    const int32_t index = find_key(motion, time);
+    const weft_motion_key *from = &motion->keys[index];
+    const bool held = index + 1 == motion->key_count || time <= from->time;
+    const weft_motion_key *to = held ? from : from + 1;
+    const double rate = held ? 0 : 1 / (to->time - from->time), elapsed = time - from->time;
+    pose->velocity =
+        vec3_scale(rate, vec3_subtract(vec3_from(to->translate), vec3_from(from->translate)));
+    pose->shift = vec3_add_scaled(vec3_from(from->translate), elapsed, pose->velocity);
+    for (int32_t c = 0; c < 3; c++) {
+        const vec3 axis = {c == 0, c == 1, c == 2};
+        const double turning = rate * (to->rotate[c] - from->rotate[c]) * M_PI / 180;
+        const mat3 turn = rotation_about(axis, from->rotate[c] * M_PI / 180 + elapsed * turning);
+        pose->rotation = mat3_multiply(turn, pose->rotation);
+        pose->spin = vec3_add_scaled(mat3_apply(turn, pose->spin), turning, axis);
+    }
+}
+
+weft_pose weft_pose_at(const weft_motion *motion, vec3 center, double time) {
+    weft_pose pose = {.rotation = mat3_scalar(1), .pivot = center};
+    switch (motion->kind) {
+    case WEFT_MOTION_NONE: break;
+    case WEFT_MOTION_VELOCITY:
+        pose.velocity = vec3_from(motion->velocity);
+        pose.shift = vec3_scale(time, pose.velocity);
+        break;
+    case WEFT_MOTION_SINE: {
+        const double frequency = 2 * M_PI / motion->period;
+        pose.shift = vec3_scale(sin(frequency * time), vec3_from(motion->amplitude));
+        pose.velocity = vec3_scale(frequency * cos(frequency * time), vec3_from(motion->amplitude));
+        break;
+    }
+    case WEFT_MOTION_SPIN:
+        pose.pivot = vec3_from(motion->center);
+        pose.spin = vec3_scale(motion->rate, vec3_unit(vec3_from(motion->axis)));
+        pose.rotation = rotation_about(vec3_unit(vec3_from(motion->axis)), motion->rate * time);
+        break;
+    case WEFT_MOTION_KEYS: follow_keys(&pose, motion, time); break;
+    }
+    return pose;
+}

@@ -1,0 +1,36 @@
+/* Where a prescribed motion is at a given time. */
+#ifndef WEFT_MODEL_MOTION_H
+#define WEFT_MODEL_MOTION_H
+
+#include "core/vec3.h"
+#include "weft/motion.h"
+
+/* A point that was at p is at rotation (p - pivot) + pivot + shift. */
+typedef struct weft_pose {
+    mat3 rotation;
+    vec3 pivot, shift;
+    vec3 velocity, spin; /* of the pivot, and rad/s about it */
+} weft_pose;
+
+/* Keys turn about `center`. */
+weft_pose weft_pose_at(const weft_motion *motion, vec3 center, double time);
+
+static inline vec3 weft_pose_apply(const weft_pose *pose, vec3 p) {
+    const vec3 arm = vec3_subtract(p, pose->pivot);
+    /* Written as a change to p, which is then exact where nothing moves. */
+    return vec3_add(p, vec3_add(vec3_subtract(mat3_apply(pose->rotation, arm), arm), pose->shift));
+}
+
+static inline vec3 weft_pose_undo(const weft_pose *pose, vec3 x) {
+    const vec3 unshifted = vec3_subtract(x, pose->shift),
+               arm = vec3_subtract(unshifted, pose->pivot);
+    return vec3_add(unshifted, vec3_subtract(mat3_apply(mat3_transpose(pose->rotation), arm), arm));
+}
+
+/* Of the point that is now at x. */
+static inline vec3 weft_pose_velocity(const weft_pose *pose, vec3 x) {
+    return vec3_add(pose->velocity,
+                    vec3_cross(pose->spin, vec3_subtract(x, vec3_add(pose->pivot, pose->shift))));
+}
+
+#endif

@@ -1,0 +1,95 @@
+#include "contact/shape.h"
+#include "core/validate.h"
+#include "model/motion.h"
+#include "world/motions.h"
+
+#include <string.h>
+
+enum { MOST_COLLIDERS = 1 << 16 };
+
+static weft_status check_shape(const weft_collider *collider, int32_t dimensions,
+                               weft_error *error) {
+    switch (collider->shape) {
+    case WEFT_PLANE:
+        WEFT_TRY(weft_require_vector("point", collider->point, dimensions, error));
+        return weft_require_direction("normal", collider->normal, dimensions, error);
+    case WEFT_SPHERE:
+        WEFT_TRY(weft_require_vector("center", collider->point, dimensions, error));
+        return weft_require_positive("radius", collider->radius, error);
+    case WEFT_BOX:
+        for (int32_t c = 0; c < dimensions; c++)
+            WEFT_TRY(weft_require_positive("size", collider->extent[c], error));
+        return weft_require_vector("center", collider->point, dimensions, error);
+    case WEFT_CAPSULE:
+        WEFT_TRY(weft_require_vector("from", collider->point, dimensions, error));
+        WEFT_TRY(weft_require_vector("to", collider->end, dimensions, error));
+        return weft_require_positive("radius", collider->radius, error);
+    }
+    return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no shape %d", collider->shape);
+}
+
+/* Writes `record` only on success. */
+static weft_status read_collider(weft_world *world, const weft_collider *from,
+                                 weft_collider_record *record, weft_error *error) {
+    weft_collider own = WEFT_COLLIDER_INIT;
+    weft_copy_sized(&own, from);
+    WEFT_TRY(check_shape(&own, world->description.dimensions, error));
+    WEFT_TRY(weft_require_not_negative("friction", own.friction, error));
+    WEFT_TRY(weft_require_not_negative("margin", own.margin, error));
+    WEFT_TRY(weft_require_positive_or_auto("stiffness", own.stiffness, error));
+    WEFT_TRY(weft_require_not_negative_or_auto("damping", own.damping, error));
+    WEFT_TRY(weft_read_motion(world, own.motion, &record->motion, error));
+    own.motion = NULL;
+    record->given = record->shape = own;
+    vec3_store(record->shape.normal, 1, vec3_unit(vec3_from(own.normal)));
+    if (world->description.dimensions == 2)
+        record->shape.extent[2] = hypot(own.extent[0], own.extent[1]);
+    return WEFT_OK;
+}
+
+weft_status weft_world_add_collider(weft_world *world, const weft_collider *collider,
+                                    weft_error *error) {
+    weft_description *d = &world->description;
+    weft_collider_record record = {0};
+    if (d->collider_count == MOST_COLLIDERS)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "a world has at most %d colliders", MOST_COLLIDERS);
+    WEFT_TRY(read_collider(world, collider, &record, error));
+    if (!WEFT_RESERVE(d->colliders, world->capacity.colliders, d->collider_count + 1) ||
+        !WEFT_RESERVE(d->touches, world->capacity.touches, d->particle_count))
+        return WEFT_OUT_OF_MEMORY(error);
+    d->colliders[d->collider_count++] = record;
+    weft_mark_stale(world, WEFT_STALE_STRUCTURE);
+    return WEFT_OK;
+}
+
+int32_t weft_world_collider_count(const weft_world *world) {
+    return world->description.collider_count;
+}
+
+weft_status weft_world_get_collider(const weft_world *world, int32_t index, weft_collider *collider,
+                                    weft_error *error) {
+    WEFT_TRY(weft_require_index("collider", index, world->description.collider_count, error));
+    const weft_collider_record *record = &world->description.colliders[index];
+    weft_collider own = record->given;
+    if (record->motion.kind != WEFT_MOTION_NONE) own.motion = &record->motion;
+    weft_copy_sized(collider, &own);
+    return WEFT_OK;
+}
+
+weft_status weft_world_set_collider(weft_world *world, int32_t index, const weft_collider *collider,
+                                    weft_error *error) {
+    WEFT_TRY(weft_require_index("collider", index, world->description.collider_count, error));
+    WEFT_TRY(read_collider(world, collider, &world->description.colliders[index], error));
+    weft_mark_stale(world, WEFT_STALE_ENVIRONMENT);
+    return WEFT_OK;
+}
+
+weft_status weft_world_collider_pose(const weft_world *world, int32_t index, double time,
+                                     double rotation[9], double translation[3], weft_error *error) {
+    WEFT_TRY(weft_require_index("collider", index, world->description.collider_count, error));
+    const weft_collider_record *record = &world->description.colliders[index];
+    const weft_pose pose = weft_pose_at(&record->motion, weft_shape_center(&record->shape), time);
+    memcpy(rotation, pose.rotation.at, sizeof pose.rotation.at);
+    vec3_store(translation, 1, weft_pose_apply(&pose, (vec3){0}));
+    return WEFT_OK;
+}

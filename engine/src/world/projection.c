@@ -1,0 +1,188 @@
+/* Each iteration solves (J W J^T + e D) m = C and moves by -W J^T m, where J is the threads'
+ * Jacobian, W the inverse mass and D the diagonal of J W J^T. The step's h^2 cancels out.
+ *
+ * A taut row between two pins has dependent constraints and a singular J W J^T, and near it the
+ * plain iteration overshoots. So e follows Levenberg and Marquardt: it grows while an iteration
+ * fails to shrink |C|, and falls again when one succeeds. */
+#include "world/projection.h"
+
+#include "core/clock.h"
+
+#include <string.h>
+
+enum { MOST_ITERATIONS = 400, ITERATIONS_BEFORE_DOUBT = 30 };
+
+static const double LEAST_DAMPING = 1e-9, MOST_DAMPING = 1e3;
+
+static void list_ends(const weft_projection *self) {
+    const weft_threads *threads = &self->threads;
+    int32_t *next = self->end_start + 1;
+    for (int32_t i = 0; i < 2 * threads->count; i++) next[threads->items[i / 2].ends[i % 2] + 1]++;
+    weft_counts_to_offsets(next, threads->layout->rows);
+    for (int32_t i = 0; i < 2 * threads->count; i++)
+        self->thread_ends[next[threads->items[i / 2].ends[i % 2]]++] = i;
+}
+
+static bool analyze(weft_projection *self, weft_arena *arena, weft_solver solver, int32_t stride) {
+    const weft_threads *threads = &self->threads;
+    const weft_layout *layout = threads->layout;
+    vec3 *places = threads->gradient; /* not needed yet */
+    weft_pairs pairs = {0};
+    for (int32_t i = 0; i < threads->count; i++)
+        places[i] = vec3_add(weft_row_particle(layout, threads->items[i].ends[0])->home,
+                             weft_row_particle(layout, threads->items[i].ends[1])->home);
+    for (int32_t row = 0; row < layout->rows; row++)
+        for (int32_t e = self->end_start[row]; e < self->end_start[row + 1]; e++)
+            for (int32_t other = self->end_start[row]; other < e; other++)
+                weft_pairs_add(&pairs, self->thread_ends[e] / 2, self->thread_ends[other] / 2, 1);
+    if (!weft_pattern_build(&self->pattern, arena, threads->count, &pairs) ||
+        !weft_matrix_create(&self->matrix, arena, &self->pattern, 1, stride, true))
+        return false;
+    self->factor = solver == WEFT_SOLVER_AUTO
+                       ? weft_fast_factor_create(&self->matrix, places, false, true, layout->team)
+                       : weft_cholmod_create(&self->matrix, places);
+    self->stats->analyses++;
+    return self->factor != NULL;
+}
+
+bool weft_projection_create(weft_projection *projection, weft_arena *arena, const weft_sweep *sweep,
+                            weft_solver solver, weft_stats *stats) {
+    const weft_layout *layout = sweep->layout;
+    *projection = (weft_projection){.sweep = sweep, .stats = stats};
+    if (!weft_threads_create(&projection->threads, layout, arena)) return false;
+    const int32_t count = projection->threads.count;
+    if (count == 0) return true;
+    const int32_t stride = (count + WEFT_PACKET - 1) / WEFT_PACKET * WEFT_PACKET;
+    projection->end_start = WEFT_NEW(arena, int32_t, layout->rows + 2);
+    projection->thread_ends = WEFT_NEW(arena, int32_t, 2 * count);
+    projection->multipliers = WEFT_NEW(arena, double, stride);
+    projection->blocked = WEFT_NEW(arena, vec3, layout->rows);
+    projection->unprojected = WEFT_NEW(arena, double, 3 * layout->stride);
+    projection->trial = WEFT_NEW(arena, double, 3 * layout->stride);
+    if (arena->failed) return false;
+    list_ends(projection);
+    return analyze(projection, arena, solver, stride);
+}
+
+void weft_projection_release(weft_projection *projection) {
+    if (projection->factor) projection->factor->destroy(projection->factor);
+    projection->factor = NULL;
+}
+
+/* dC/dx at one entry of a row's list. */
+static vec3 gradient_at(const weft_projection *self, int32_t entry) {
+    const int32_t end = self->thread_ends[entry];
+    return vec3_scale(end % 2 ? 1 : -1, self->threads.gradient[end / 2]);
+}
+
+/* W times an impulse. A row that a collider holds does not move along its normal. */
+static vec3 yield_to(const weft_projection *self, int32_t row, vec3 impulse) {
+    const vec3 n = self->blocked[row];
+    return vec3_scale(self->threads.layout->inverse_mass[row],
+                      vec3_add_scaled(impulse, -vec3_dot(impulse, n), n));
+}
+
+static void assemble_rows(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    weft_projection *self = context;
+    const weft_range threads = weft_row_task(self->threads.count, task);
+    weft_matrix_clear_rows(&self->matrix, threads);
+    for (int32_t i = 2 * threads.first; i < 2 * threads.end; i++) {
+        const int32_t row = self->threads.items[i / 2].ends[i % 2];
+        const vec3 move =
+            yield_to(self, row, vec3_scale(i % 2 ? 1 : -1, self->threads.gradient[i / 2]));
+        for (int32_t e = self->end_start[row]; e < self->end_start[row + 1]; e++)
+            if (self->thread_ends[e] / 2 >= i / 2)
+                self->matrix
+                    .blocks[weft_pattern_slot(&self->pattern, i / 2, self->thread_ends[e] / 2)] +=
+                    vec3_dot(move, gradient_at(self, e));
+    }
+}
+
+/* D leaves the colliders out, so that it is positive. A thread between two pins is a row by itself.
+ */
+static void damp(const weft_projection *self, double damping) {
+    const double *inverse_mass = self->threads.layout->inverse_mass;
+    for (int32_t i = 0; i < self->threads.count; i++) {
+        const weft_thread *thread = &self->threads.items[i];
+        const double mobility = inverse_mass[thread->ends[0]] + inverse_mass[thread->ends[1]];
+        *weft_matrix_diagonal(&self->matrix, i) +=
+            mobility > 0 ? damping * mobility / (thread->rest * thread->rest) : 1;
+    }
+}
+
+/* Writes `trial` from x, at which the threads were last measured. */
+static weft_status propose(weft_projection *self, const double *x, double damping) {
+    const weft_layout *layout = self->threads.layout;
+    self->stats->projection_iterations++;
+    weft_parallel_for(layout->team, weft_row_task_count(self->threads.count), assemble_rows, self);
+    damp(self, damping);
+    WEFT_TRY(self->factor->factor(self->factor));
+    WEFT_TRY(self->factor->apply(self->factor, self->threads.strain, self->multipliers));
+    for (int32_t row = 0; row < layout->rows; row++) {
+        vec3 impulse = {0};
+        for (int32_t e = self->end_start[row]; e < self->end_start[row + 1]; e++)
+            impulse = vec3_add_scaled(impulse, -self->multipliers[self->thread_ends[e] / 2],
+                                      gradient_at(self, e));
+        weft_row_set(layout, self->trial, row,
+                     vec3_add(weft_row_get(layout, x, row), yield_to(self, row, impulse)));
+    }
+    return WEFT_OK;
+}
+
+/* Takes `trial` as x, as far as the colliders let it. */
+static void adopt_trial(const weft_projection *self, const double *start_x, double *x) {
+    const weft_layout *layout = self->threads.layout;
+    for (int32_t row = 0; row < layout->rows; row++) {
+        if (layout->mass[row] == 0) continue;
+        vec3 to = weft_row_get(layout, self->trial, row);
+        const vec3 pushes =
+            weft_sweep_confine(self->sweep, row, weft_row_get(layout, start_x, row), &to, NULL);
+        if (vec3_dot(pushes, pushes) > 0) self->blocked[row] = vec3_unit(pushes);
+        weft_row_set(layout, x, row, to);
+    }
+}
+
+static double squared_strain(const weft_projection *self) {
+    return weft_dot(self->threads.layout->team, self->matrix.stride, self->threads.strain,
+                    self->threads.strain);
+}
+
+static weft_status iterate(weft_projection *self, const double *start_x, double *x,
+                           weft_error *error) {
+    double damping = LEAST_DAMPING;
+    for (int32_t count = 1;
+         count <= MOST_ITERATIONS && self->shortfall >= 1 && damping < MOST_DAMPING; count++) {
+        const double before = squared_strain(self);
+        const weft_status status = propose(self, x, damping);
+        if (status == WEFT_NO_MEMORY) return WEFT_OUT_OF_MEMORY(error);
+        weft_threads_measure(&self->threads, self->trial);
+        const bool better = status == WEFT_OK && squared_strain(self) < before;
+        if (better) adopt_trial(self, start_x, x);
+        damping = better ? fmax(damping / 4, LEAST_DAMPING) : 10 * damping;
+        self->shortfall = weft_threads_measure(&self->threads, x);
+        if (count == ITERATIONS_BEFORE_DOUBT)
+            WEFT_TRY(weft_threads_check_reach(&self->threads, x, self->trial, error));
+    }
+    return self->shortfall < 1 ? WEFT_OK
+                               : weft_threads_check_reach(&self->threads, x, self->trial, error);
+}
+
+weft_status weft_project(weft_projection *projection, const double *start_x, double h,
+                         weft_state end, bool *moved, weft_error *error) {
+    const weft_layout *layout = projection->sweep->layout;
+    projection->shortfall = weft_threads_measure(&projection->threads, end.x);
+    if (projection->shortfall < 1 || isinf(projection->shortfall)) return WEFT_OK;
+
+    const double start = weft_seconds();
+    memcpy(projection->unprojected, end.x, sizeof(double) * 3 * layout->stride);
+    memset(projection->blocked, 0, sizeof(vec3) * layout->rows);
+    const weft_status status = iterate(projection, start_x, end.x, error);
+    const weft_sum sums[] = {
+        weft_sum_of(projection->unprojected, end.x, -1, projection->unprojected),
+        weft_sum_of(end.v, end.v, 1 / h, projection->unprojected)};
+    weft_form_sums(layout->team, 3 * layout->stride, sums, 2);
+    *moved = true;
+    projection->stats->projection_seconds += weft_seconds() - start;
+    return status;
+}
