@@ -12,13 +12,16 @@ target_sources(weft PRIVATE
   record/state_mat.c
   record/statistics_csv.c
   scene/cloth.c
+  scene/colliders.c
   scene/environment.c
+  scene/motion.c
   scene/particles.c
   scene/pins.c
   scene/reader.c
   scene/scene.c
   scene/simulation.c
   scene/values.c
+  scene/wind.c
   text/c_locale.c
   text/lines.c
   text/numbers.c

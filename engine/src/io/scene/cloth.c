@@ -5,6 +5,10 @@
 #include "io/scene/values.h"
 #include "weft/world.h"
 
+#include <ctype.h>
+
+static const double default_thread_strain = 0.001;
+
 typedef struct cloth_definition {
     weft_grid grid;
     weft_material material;
@@ -42,10 +46,25 @@ static weft_status read_spring_material(const weft_scene_reader *reader, const w
     return weft_read_map(reader, node, spring_material_keys, target);
 }
 
+/* A flag, or the strain allowed. */
+static weft_status read_inextensible(const weft_scene_reader *reader, const weft_node *node,
+                                     void *target) {
+    double *strain = target;
+    if (node->kind == WEFT_NODE_SCALAR && !weft_node_is_null(node) &&
+        !isalpha((unsigned char)node->text[0]))
+        return weft_read_real(reader, node, strain);
+    bool inextensible = false;
+    if (weft_read_flag(reader, node, &inextensible) != WEFT_OK)
+        return WEFT_MISMATCH(reader, node, "true, false or the strain allowed");
+    *strain = inextensible ? default_thread_strain : 0;
+    return WEFT_OK;
+}
+
 static const weft_key cloth_keys[] = {
     {"grid", read_grid, offsetof(cloth_definition, grid), .required = true},
     {"springs", read_spring_material, offsetof(cloth_definition, material), false},
     {"velocity", weft_read_vector, offsetof(cloth_definition, grid.velocity), false},
+    {"inextensible", read_inextensible, offsetof(cloth_definition, material.inextensible), false},
     {.name = "pins"},
     {0},
 };

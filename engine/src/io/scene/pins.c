@@ -1,5 +1,6 @@
 #include "io/scene/pins.h"
 
+#include "io/scene/motion.h"
 #include "io/scene/values.h"
 #include "weft/world.h"
 
@@ -115,8 +116,16 @@ static const weft_key pin_keys[] = {
     {.name = "edge", .read = select_edge},
     {.name = "particles", .read = select_list},
     {.name = "box", .read = select_box},
+    {.name = "motion"},
     {0},
 };
+
+static weft_status drive_selection(const weft_scene_reader *reader, const weft_motion *motion,
+                                   void *target) {
+    const selection *chosen = target;
+    return weft_world_drive_pins(reader->world, chosen->ids, (int32_t)chosen->count, motion,
+                                 reader->error);
+}
 
 static weft_status read_pin(const weft_scene_reader *reader, const weft_node *node, void *target) {
     selection *chosen = target;
@@ -126,7 +135,8 @@ static weft_status read_pin(const weft_scene_reader *reader, const weft_node *no
         chosen->count == 0 ? WEFT_FAIL(reader->error, WEFT_BAD_INPUT, "this pin selects nothing")
                            : weft_world_set_fixed(reader->world, chosen->ids,
                                                   (int32_t)chosen->count, true, reader->error);
-    return weft_blame(reader, node, status);
+    WEFT_TRY(weft_blame(reader, node, status));
+    return weft_read_motion_of(reader, node, drive_selection, chosen);
 }
 
 weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list,

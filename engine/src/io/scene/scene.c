@@ -16,6 +16,8 @@ static const weft_key scene_keys[] = {
     {.name = "pairwise", .read = weft_read_pairwise},
     {.name = "walls", .read = weft_read_walls},
     {.name = "probe", .read = weft_read_probe},
+    {.name = "wind", .read = weft_read_wind},
+    {.name = "colliders", .read = weft_read_colliders},
     {.name = "camera", .read = weft_read_camera},
     {.name = "particles", .read = weft_read_particles},
     {.name = "cloth", .read = weft_read_cloths},

@@ -14,6 +14,8 @@ weft_node_reader weft_read_wall_changes; /* to the box that the world has */
 weft_node_reader weft_read_probe;
 weft_node_reader weft_read_pull;
 weft_node_reader weft_read_camera;
+weft_node_reader weft_read_wind;
+weft_node_reader weft_read_colliders;
 
 weft_node_reader weft_read_particles;
 weft_node_reader weft_read_springs;

@@ -96,6 +96,11 @@ weft_status weft_read_real_pair(const weft_scene_reader *reader, const weft_node
     return read_array(reader, node, 2, weft_read_real, sizeof(double), target);
 }
 
+weft_status weft_read_real_triple(const weft_scene_reader *reader, const weft_node *node,
+                                  void *target) {
+    return read_array(reader, node, 3, weft_read_real, sizeof(double), target);
+}
+
 weft_status weft_read_integer_pair(const weft_scene_reader *reader, const weft_node *node,
                                    void *target) {
     return read_array(reader, node, 2, weft_read_integer, sizeof(int32_t), target);

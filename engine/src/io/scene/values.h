@@ -15,6 +15,7 @@ weft_node_reader weft_read_integer_or_auto; /* int32_t */
 
 weft_node_reader weft_read_vector;       /* double[3], from as many numbers as dimensions */
 weft_node_reader weft_read_real_pair;    /* double[2] */
+weft_node_reader weft_read_real_triple;  /* double[3] */
 weft_node_reader weft_read_integer_pair; /* int32_t[2] */
 
 /* The index for which `name_of`, which ends with NULL, gives the node's word. */
