@@ -14,6 +14,7 @@ add_library(bench_common STATIC
   scenes/triangles.c)
 weft_compile_options(bench_common)
 target_include_directories(bench_common PUBLIC .)
+target_compile_definitions(bench_common PRIVATE BUNDLED_SCENES="${PROJECT_SOURCE_DIR}/scenes")
 target_link_libraries(bench_common PUBLIC weft::weft PRIVATE PkgConfig::Jansson)
 
 add_executable(weft-bench
@@ -32,7 +33,8 @@ add_executable(weft-bench
   suites/peers.c
   suites/scenes.c
   suites/sizes.c
-  suites/threads.c)
+  suites/threads.c
+  suites/world.c)
 weft_compile_options(weft-bench)
 target_compile_definitions(weft-bench PRIVATE DRIVER_DIR="${CMAKE_CURRENT_BINARY_DIR}")
 target_link_libraries(weft-bench PRIVATE bench_common weft_plot PkgConfig::OpenBLAS OpenMP::OpenMP_C)
@@ -62,6 +64,7 @@ target_compile_options(textbook PRIVATE -O2)
 
 # It fails unless each method that solves the yardstick's equations gives the yardstick's cloth.
 add_test(NAME bench COMMAND weft-bench methods --sizes 12 --frames 20 --repeats 1)
+add_test(NAME bench_world COMMAND weft-bench world --sizes 12 --frames 2 --repeats 1)
 
 include(CheckLanguage)
 check_language(CXX)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* Which methods a suite can time. */
-typedef enum bench_scope { IMPLICIT_METHODS, WEFT_METHODS, ALL_ENGINES } bench_scope;
+typedef enum bench_scope { IMPLICIT_METHODS, WEFT_METHODS, ALL_ENGINES, OWN_SETTINGS } bench_scope;
 
 typedef struct bench_suite {
     const char *name, *summary;
@@ -59,19 +59,28 @@ static const bench_suite SUITES[] = {
      peers_suite,
      ALL_ENGINES,
      {"auto,symplectic-euler,jolt,bullet-2,bullet-3,bullet-4", "32,64", 120, false}},
+    {"world",
+     "the bundled scenes with wind, colliders and threads, beside the textbook",
+     world_suite,
+     OWN_SETTINGS,
+     {"own", "64", WHOLE_SCENE, false}},
 };
 
 static void print_help(const bench_suite *chosen) {
-    puts("usage: weft-bench [SUITE] [OPTIONS]\n\n"
-         "Times the sheet of scenes/hang.yaml. Every run is a process of its own.\n\nSuites:");
+    puts(
+        "usage: weft-bench [SUITE] [OPTIONS]\n\n"
+        "Times the sheet of scenes/hang.yaml, or other scenes. Every run is a process of its own.\n"
+        "\nSuites:");
     for (size_t i = 0; i < COUNT_OF(SUITES); i++)
         printf("  %-10s %s\n", SUITES[i].name, SUITES[i].summary);
     printf("\nOptions:\n%s\nMethods:", OPTION_HELP);
     for (size_t i = 0; method_at(i); i++)
         printf("%s %s", i % 6 == 0 ? "\n " : "", method_at(i)->name);
-    printf("\nA solver's name is backward Euler with one Newton step; -converged allows 50.\n\n"
-           "Defaults of `%s`:\n  --sizes %s --frames %d\n  --methods %s\n\n",
-           chosen->name, chosen->defaults.sizes, chosen->defaults.frames, chosen->defaults.methods);
+    printf("\nA solver's name is backward Euler with one Newton step; -converged allows 50.\n"
+           "`own` is a scene's own settings.\n\nDefaults of `%s`:\n  --sizes %s",
+           chosen->name, chosen->defaults.sizes);
+    if (chosen->defaults.frames != WHOLE_SCENE) printf(" --frames %d", chosen->defaults.frames);
+    printf("\n  --methods %s\n\n", chosen->defaults.methods);
     puts(
         "Examples:\n"
         "  weft-bench --sizes 128 --threads 1,2 --methods auto,symplectic-euler\n"
@@ -90,6 +99,8 @@ static void check_options(const bench_suite *suite, const bench_options *options
         const bench_method *method = options->methods.items[m];
         if (is_peer(method) && suite->scope != ALL_ENGINES)
             errx(EXIT_BAD_USAGE, "%s runs only in the suite `peers`", method->name);
+        if (method->keeps_settings != (suite->scope == OWN_SETTINGS))
+            errx(EXIT_BAD_USAGE, "the suite `world` and the method `own` go only with each other");
         if (is_explicit(method) && suite->scope == IMPLICIT_METHODS)
             errx(EXIT_BAD_USAGE, "`%s` takes implicit methods, not %s", suite->name, method->name);
     }

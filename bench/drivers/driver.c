@@ -17,13 +17,18 @@ typedef struct simulation {
     double peak_strain, least_height; /* over the frames so far */
 } simulation;
 
+static void choose_method(const bench_trial *trial, weft_settings *settings) {
+    settings->integrator = trial->method->integrator;
+    settings->solver = trial->method->solver;
+    settings->newton = trial->method->iterations;
+    settings->dt = trial->substeps == WEFT_AUTO ? WEFT_AUTO : frame_length(trial) / trial->substeps;
+}
+
 static weft_status apply_settings(const simulation *run, weft_error *error) {
     const bench_trial *trial = &run->trial;
     weft_settings settings = WEFT_SETTINGS_INIT;
-    settings.integrator = trial->method->integrator;
-    settings.solver = trial->method->solver;
-    settings.newton = trial->method->iterations;
-    settings.dt = trial->substeps == WEFT_AUTO ? WEFT_AUTO : frame_length(trial) / trial->substeps;
+    weft_world_get_settings(run->world, &settings);
+    if (!trial->method->keeps_settings) choose_method(trial, &settings);
     settings.threads = run->peer ? 1 : trial->threads; /* no workers of ours beside a peer's */
     settings.vector_path = trial->vector_path;
     return weft_world_set_settings(run->world, &settings, error);
@@ -44,8 +49,7 @@ static weft_status create_peer_cloth(simulation *run, weft_error *error) {
 
 static weft_status set_up(simulation *run, weft_error *error) {
     const double start = seconds_now();
-    weft_status status = weft_world_create(3, &run->world, error);
-    if (status == WEFT_OK) status = build_scene(run->world, &run->trial, error);
+    weft_status status = create_scene(&run->trial, &run->world, error);
     if (status == WEFT_OK) status = apply_settings(run, error);
     if (status == WEFT_OK && run->peer) status = create_peer_cloth(run, error);
     run->setup_seconds = seconds_now() - start;
@@ -125,10 +129,13 @@ static void record_stats(const simulation *run, double metrics[METRIC_COUNT]) {
     metrics[ASSEMBLY_MS] = 1e3 * stats.assembly_seconds / frames;
     metrics[FACTOR_MS] = 1e3 * stats.factor_seconds / frames;
     metrics[SOLVE_MS] = 1e3 * stats.solve_seconds / frames;
+    metrics[PROJECTION_MS] = 1e3 * stats.projection_seconds / frames;
     metrics[STEPS] = (double)stats.steps / frames;
     metrics[NEWTON_ITERATIONS] = (double)stats.newton_iterations / frames;
+    metrics[PROJECTION_ITERATIONS] = (double)stats.projection_iterations / frames;
     metrics[CG_ITERATIONS] = (double)stats.linear_iterations / frames;
     metrics[FALLBACKS] = (double)stats.solver_fallbacks / frames;
+    metrics[ANALYSES] = (double)stats.analyses;
     if (stats.factorizations > 0)
         metrics[FACTOR_GFLOPS] = 1e-9 * stats.factor_flops / stats.factor_seconds;
 }

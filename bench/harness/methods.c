@@ -15,6 +15,7 @@ static const bench_method METHODS[] = {
     {"forward-euler", ENGINE_WEFT, 1, .integrator = WEFT_FORWARD_EULER, .unstable = true},
     {"midpoint", ENGINE_WEFT, 1, .integrator = WEFT_MIDPOINT, .unstable = true},
     {"rk4", ENGINE_WEFT, 1, .integrator = WEFT_RK4},
+    {"own", ENGINE_WEFT, .keeps_settings = true},
     {"jolt", ENGINE_JOLT, .iterations = 1},
     {"bullet-2", ENGINE_BULLET, .iterations = 2},
     {"bullet-3", ENGINE_BULLET, .iterations = 3},

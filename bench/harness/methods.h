@@ -12,7 +12,8 @@ typedef struct bench_method {
     int32_t iterations; /* in a substep, at most: Newton's, or a peer's sweeps over its springs */
     weft_integrator integrator;
     weft_solver solver;
-    bool unstable; /* no step is stable on undamped springs */
+    bool unstable;       /* no step is stable on undamped springs */
+    bool keeps_settings; /* those of the scene's file stand instead of these */
 } bench_method;
 
 /* Those that a user may choose; NULL past the last. */

@@ -13,9 +13,9 @@ enum { LARGEST_SIDE = 4096, MOST_THREADS = 1024, MOST_FRAMES = 1000000, STIFFEST
 
 const char OPTION_HELP[] =
     "  --methods A,B     the methods to time\n"
-    "  --sizes N,N       particles along an edge of the sheet\n"
+    "  --sizes N,N       particles along an edge of the sheet; in `world`, of the textbook's\n"
     "  --threads N,N     thread counts (default: all the cores; a sweep in `threads`)\n"
-    "  --frames N        frames of 1/60 s in each run\n"
+    "  --frames N        frames of 1/60 s in each run; in `world`, at most\n"
     "  --repeats N       runs of each, interleaved; the median counts (default 3)\n"
     "  --vector PATH     plain, avx2 or avx512 (default: the widest that runs here)\n"
     "  --csv FILE        also writes the table as CSV\n"

@@ -6,6 +6,9 @@
 
 enum { LIST_CAPACITY = 16, MOST_REPEATS = 99 };
 
+/* As a count of frames: as many as each scene has. */
+enum { WHOLE_SCENE = INT32_MAX };
+
 typedef struct number_list {
     size_t count;
     int32_t items[LIST_CAPACITY];

@@ -23,8 +23,8 @@ bench_report open_report(const bench_options *options) {
     if (host->blas_fallback)
         puts("OpenBLAS fell back to its Prescott kernels, so ratios against it DO NOT COUNT.\n"
              "Set OPENBLAS_CORETYPE to Haswell or SkylakeX, whichever this processor runs.");
-    printf("%d frames, median of %d; times leave out set-up\n\n", options->frames,
-           options->repeats);
+    if (options->frames != WHOLE_SCENE) printf("%d frames, ", options->frames);
+    printf("median of %d; times leave out set-up\n\n", options->repeats);
     fflush(stdout);
     return opened;
 }
@@ -61,7 +61,7 @@ static void end_line(const bench_report *report) {
 
 static void write_labels(const bench_report *report, const bench_trial *trial) {
     const char *scene = scene_name(trial->scene);
-    printf("%-17s %-9s", trial->method->name, scene);
+    printf("%-17s %-12s", trial->method->name, scene);
     if (report->csv)
         fprintf(report->csv, "\"%s\",%s,%s,%d,%s,%s", report->machine.processor,
                 weft_vector_path_name(trial->vector_path), report->machine.blas_core, trial->frames,
@@ -75,7 +75,7 @@ void report_row(bench_report *report, const bench_entry *entry, const bench_cell
                                  {"spread_%", 0, 100 * entry->spread},
                                  {0}};
     if (!report->has_titles) {
-        printf("%-17s %-9s", "method", "scene");
+        printf("%-17s %-12s", "method", "scene");
         if (report->csv) fputs("processor,vector_path,blas_core,frames,method,scene", report->csv);
         write_titles(report, common);
         write_titles(report, cells);

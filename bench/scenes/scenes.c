@@ -4,6 +4,8 @@
 #include "scenes/network.h"
 #include "scenes/triangles.h"
 
+#include <limits.h>
+
 typedef weft_status scene_builder(weft_world *world, int32_t side, const weft_material *material,
                                   weft_error *error);
 
@@ -42,18 +44,27 @@ static weft_status build_triangles(weft_world *world, int32_t side, const weft_m
 
 static const struct {
     const char *name;
-    scene_builder *build;
+    scene_builder *build; /* NULL for a file */
 } SCENES[] = {
     {"grid", build_grid},
     {"shuffled", build_shuffled},
     {"triangles", build_triangles},
+    {"flag", NULL},
+    {"gale", NULL},
+    {"sweep", NULL},
+    {"incline", NULL},
+    {"inextensible", NULL},
 };
 
 const char *scene_name(int32_t scene) {
     return (size_t)scene < COUNT_OF(SCENES) ? SCENES[scene].name : NULL;
 }
 
-weft_status build_scene(weft_world *world, const bench_trial *trial, weft_error *error) {
+bool is_bundled(int32_t scene) {
+    return !SCENES[scene].build;
+}
+
+static weft_status build_sheet(weft_world *world, const bench_trial *trial, weft_error *error) {
     weft_material material = WEFT_MATERIAL_INIT;
     material.density = 0.2;
     material.structural = trial->stiffness;
@@ -61,4 +72,14 @@ weft_status build_scene(weft_world *world, const bench_trial *trial, weft_error 
     material.bend = trial->stiffness / 1000;
     material.damping = 0;
     return SCENES[trial->scene].build(world, trial->side, &material, error);
+}
+
+weft_status create_scene(const bench_trial *trial, weft_world **world, weft_error *error) {
+    if (is_bundled(trial->scene)) {
+        char path[PATH_MAX];
+        snprintf(path, sizeof path, "%s/%s.yaml", BUNDLED_SCENES, scene_name(trial->scene));
+        return weft_world_load(path, NULL, world, error);
+    }
+    const weft_status status = weft_world_create(3, world, error);
+    return status == WEFT_OK ? build_sheet(*world, trial, error) : status;
 }

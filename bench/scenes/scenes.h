@@ -1,4 +1,4 @@
-/* The scenes that are timed, each at any size. */
+/* The scenes that are timed: first sheets, which are built at any size, then files of scenes/. */
 #ifndef BENCH_SCENES_H
 #define BENCH_SCENES_H
 
@@ -7,7 +7,10 @@
 /* NULL past the last scene. */
 const char *scene_name(int32_t scene);
 
-/* Fills an empty 3D world. */
-weft_status build_scene(weft_world *world, const bench_trial *trial, weft_error *error);
+/* Whether it is a file, with a size and settings of its own. */
+bool is_bundled(int32_t scene);
+
+/* The caller destroys the world, after a failure too. */
+weft_status create_scene(const bench_trial *trial, weft_world **world, weft_error *error);
 
 #endif
