@@ -6,6 +6,7 @@ add_library(weft_viewer STATIC
   commands.c
   hand.c
   hud.c
+  integrators.c
   lettering.c
   pace.c
   pick.c

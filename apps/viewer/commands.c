@@ -1,5 +1,7 @@
 #include "viewer/commands.h"
 
+#include "viewer/integrators.h"
+
 #include <stdio.h>
 #include <unistd.h>
 
@@ -25,21 +27,10 @@ static void reset(viewer_state *viewer) {
         viewer_notify(viewer, "%s", error.message);
 }
 
-/* The scene's step suits its own method and any implicit one. Others need a stable step. */
 static void next_integrator(viewer_state *viewer) {
-    weft_world *world = simulation_borrow(viewer->simulation);
-    weft_settings original = WEFT_SETTINGS_INIT, settings = WEFT_SETTINGS_INIT;
-    weft_world_get_settings(viewer->scene, &original);
-    weft_world_get_settings(world, &settings);
-
-    settings.integrator++;
-    if (!weft_describe_integrator(settings.integrator)) settings.integrator = 0;
-    const bool keeps_step = settings.integrator == original.integrator ||
-                            weft_describe_integrator(settings.integrator)->implicit;
-    settings.dt = keeps_step ? original.dt : WEFT_AUTO;
-
     weft_error error;
-    const weft_status status = weft_world_set_settings(world, &settings, &error);
+    weft_world *world = simulation_borrow(viewer->simulation);
+    const weft_status status = choose_next_integrator(world, viewer->scene, &error);
     simulation_give_back(viewer->simulation);
     if (status != WEFT_OK) viewer_notify(viewer, "%s", error.message);
 }
