@@ -1,7 +1,11 @@
-// A pool of light with a grid and a soft shadow, which fades into the background.
+// A pool of light with a soft shadow, which fades into the background. A collider has tiles, and
+// any other ground a grid.
 in vec2 corner;
 in vec3 position;
 
+uniform Solid solid;
+uniform bool is_collider;
+uniform bool has_shadow;
 uniform float grid_spacing;
 uniform sampler2D shadow; // alpha: what is covered, as the light sees the ground
 
@@ -20,8 +24,16 @@ float shadow_cover(vec2 uv) {
     return 0.25 * sum;
 }
 
+vec3 surface_color(vec2 cell) {
+    if (!is_collider) return mix(LIT, SHADED, 0.13 * grid_lines(cell, fwidth(cell)));
+    vec3 wave = vec3(sin(PI * cell), 1);
+    float paleness = 0.55 + 0.2 * solid.axes[1].y; // a wall is darker than a floor
+    return mix(collider_color(checker(wave, fwidth(wave))), LIT, paleness);
+}
+
 void main() {
-    vec2 cell = position.xz / grid_spacing;
-    float dark = 0.13 * grid_lines(cell, fwidth(cell)) + 0.4 * shadow_cover(0.5 * corner + 0.5);
-    fragment = vec4(mix(LIT, SHADED, dark), 1.0 - smoothstep(0.25, 1.0, length(corner)));
+    vec2 cell = (position - solid.center) * mat2x3(solid.axes[0], solid.axes[2]) / grid_spacing;
+    float dark = has_shadow ? 0.4 * shadow_cover(0.5 * corner + 0.5) : 0.0;
+    vec3 color = surface_color(cell) * mix(vec3(1), SHADED / LIT, dark);
+    fragment = vec4(color, 1.0 - smoothstep(0.25, 1.0, length(corner)));
 }

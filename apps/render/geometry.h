@@ -94,6 +94,19 @@ static inline box box_include(box b, vec3 point) {
     return (box){vec3_min(b.low, point), vec3_max(b.high, point)};
 }
 
+static inline box box_union(box a, box b) {
+    return (box){vec3_min(a.low, b.low), vec3_max(a.high, b.high)};
+}
+
+static inline box box_pad(box b, double margin) {
+    const vec3 padding = {margin, margin, margin};
+    return (box){vec3_sub(b.low, padding), vec3_add(b.high, padding)};
+}
+
+static inline double box_diagonal(box b) {
+    return vec3_distance(b.low, b.high);
+}
+
 static inline vec3 box_center(box b) {
     return vec3_scale(0.5, vec3_add(b.low, b.high));
 }

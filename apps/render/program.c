@@ -64,3 +64,25 @@ void program_set_vec3(GLuint program, const char *name, vec3 value) {
     glUniform3f(glGetUniformLocation(program, name), (float)value.x, (float)value.y,
                 (float)value.z);
 }
+
+void program_set_solid(GLuint program, const render_solid *solid) {
+    program_set_vec3(program, "solid.center", solid->center);
+    program_set_vec3(program, "solid.axes[0]", solid->axes[0]);
+    program_set_vec3(program, "solid.axes[1]", solid->axes[1]);
+    program_set_vec3(program, "solid.axes[2]", solid->axes[2]);
+    program_set_vec3(program, "solid.half_size", solid->half);
+    program_set_float(program, "solid.radius", solid->radius);
+}
+
+void program_draw_rectangle(GLuint program, vec3 center, vec3 half_x, vec3 half_y) {
+    program_set_vec3(program, "center", center);
+    program_set_vec3(program, "axes[0]", half_x);
+    program_set_vec3(program, "axes[1]", half_y);
+    glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
+}
+
+void program_draw_region(GLuint program, box region) {
+    const vec3 center = box_center(region), half = vec3_sub(region.high, center);
+    if (half.x > 0 && half.y > 0)
+        program_draw_rectangle(program, center, (vec3){half.x, 0, 0}, (vec3){0, half.y, 0});
+}

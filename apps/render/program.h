@@ -3,7 +3,7 @@
 #define RENDER_PROGRAM_H
 
 #include "render/camera.h"
-#include "weft/base.h"
+#include "render/solid.h"
 
 #include <glad/gl.h>
 
@@ -27,6 +27,12 @@ void program_use(GLuint program, const render_sight *sight);
 void program_set_int(GLuint program, const char *name, GLint value);
 void program_set_float(GLuint program, const char *name, double value);
 void program_set_vec3(GLuint program, const char *name, vec3 value);
+void program_set_solid(GLuint program, const render_solid *solid); /* the uniform `solid` */
+
+/* For a program in use that starts with rectangle.vert. A layout must be bound. `half_x` and
+ * `half_y` reach from the centre to two sides; a region is seen along z, and may be empty. */
+void program_draw_rectangle(GLuint program, vec3 center, vec3 half_x, vec3 half_y);
+void program_draw_region(GLuint program, box region);
 
 /* OpenGL takes an offset into a buffer as a pointer. */
 static inline const void *buffer_offset(size_t bytes) {

@@ -4,6 +4,7 @@
 #include "render/canvas.h"
 #include "render/capsule_pass.h"
 #include "render/cloth_pass.h"
+#include "render/collider_pass.h"
 #include "render/failure.h"
 
 #include <stdlib.h>
@@ -15,6 +16,7 @@ struct scene_renderer {
     render_canvas canvas;
     backdrop_pass backdrop;
     cloth_pass cloth;
+    collider_pass colliders;
     capsule_pass capsules;
     render_figure figure;
 };
@@ -28,6 +30,7 @@ weft_status renderer_create(gl_loader *load, scene_renderer **created, weft_erro
     canvas_init(&renderer->canvas);
     weft_status status = backdrop_pass_init(&renderer->backdrop, error);
     if (status == WEFT_OK) status = cloth_pass_init(&renderer->cloth, error);
+    if (status == WEFT_OK) status = collider_pass_init(&renderer->colliders, error);
     if (status == WEFT_OK) status = capsule_pass_init(&renderer->capsules, error);
     if (status != WEFT_OK) {
         renderer_destroy(renderer);
@@ -44,6 +47,7 @@ void renderer_destroy(scene_renderer *renderer) {
     canvas_release(&renderer->canvas);
     backdrop_pass_release(&renderer->backdrop);
     cloth_pass_release(&renderer->cloth);
+    collider_pass_release(&renderer->colliders);
     capsule_pass_release(&renderer->capsules);
     figure_release(&renderer->figure);
     free(renderer);
@@ -62,13 +66,16 @@ static void draw_plane(const scene_renderer *renderer, const snapshot *shot,
                        const render_stage *stage, const render_camera *camera) {
     canvas_begin(&renderer->canvas, BACKGROUND);
     backdrop_pass_draw_paper(&renderer->backdrop, &shot->walls, stage->grid_spacing, camera);
+    collider_pass_draw_flat(&renderer->colliders, shot, stage, camera);
     capsule_pass_draw_flat(&renderer->capsules, camera);
     canvas_end(&renderer->canvas);
 }
 
-static void draw_solids(const scene_renderer *renderer, const render_sight *sight) {
+static void draw_solids(const scene_renderer *renderer, const snapshot *shot,
+                        const render_sight *sight) {
     glEnable(GL_DEPTH_TEST);
     cloth_pass_draw(&renderer->cloth, sight);
+    collider_pass_draw_solid(&renderer->colliders, shot, sight);
     capsule_pass_draw_solid(&renderer->capsules, sight);
     glDisable(GL_DEPTH_TEST);
 }
@@ -78,11 +85,16 @@ static void draw_space(const scene_renderer *renderer, const snapshot *shot,
     const render_ground ground = ground_under(shot, stage);
     const render_sight view = sight_of(camera);
     const render_sight shadow = backdrop_pass_begin_shadow(&renderer->backdrop, &ground, &view);
-    draw_solids(renderer, &shadow);
+    draw_solids(renderer, shot, &shadow);
 
     canvas_begin(&renderer->canvas, BACKGROUND);
-    backdrop_pass_draw_ground(&renderer->backdrop, &ground, &view);
-    draw_solids(renderer, &view);
+    backdrop_pass_draw_ground(&renderer->backdrop, &ground, true, &view);
+    for (int32_t c = 0; c < shot->collider_count; c++) {
+        if (!shot->colliders[c].solid.is_plane || c == ground.collider) continue;
+        const render_ground other = ground_of_plane(shot, c, stage);
+        backdrop_pass_draw_ground(&renderer->backdrop, &other, false, &view);
+    }
+    draw_solids(renderer, shot, &view);
     canvas_end(&renderer->canvas);
 }
 

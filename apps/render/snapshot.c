@@ -4,6 +4,8 @@
 
 #include <stdlib.h>
 
+enum { PATH_SAMPLES = 97 /* a prime, which keeps time with few periods */ };
+
 /* The getters of this file cannot fail: every id and index comes from the world itself. */
 
 static int32_t surface_count(const weft_world *world) {
@@ -29,7 +31,8 @@ static bool allocate_contents(snapshot *shot, const weft_world *world) {
     shot->positions = calloc(particles + 1, sizeof *shot->positions);
     shot->springs = calloc(springs + 1, sizeof *shot->springs);
     shot->corners = calloc(3 * triangles + 1, sizeof *shot->corners);
-    return shot->particles && shot->positions && shot->springs && shot->corners;
+    shot->colliders = calloc(weft_world_collider_count(world) + (size_t)1, sizeof *shot->colliders);
+    return shot->particles && shot->positions && shot->springs && shot->corners && shot->colliders;
 }
 
 static void copy_particles(snapshot *shot, const weft_world *world) {
@@ -64,8 +67,22 @@ static void append_surface(snapshot *shot, const weft_cloth *cloth) {
     shot->triangle_count += cloth->triangle_count;
 }
 
+static box collider_path(const weft_world *world, int32_t collider) {
+    weft_settings settings = WEFT_SETTINGS_INIT;
+    weft_world_get_settings(world, &settings);
+    box path = BOX_EMPTY;
+    for (int32_t k = 0; k <= PATH_SAMPLES; k++) {
+        const render_solid solid = solid_of(world, collider, settings.duration * k / PATH_SAMPLES);
+        path = box_union(path, solid_bounds(&solid));
+    }
+    return path;
+}
+
 static void copy_contents(snapshot *shot, const weft_world *world) {
     copy_particles(shot, world);
+    shot->collider_count = weft_world_collider_count(world);
+    for (int32_t c = 0; c < shot->collider_count; c++)
+        shot->colliders[c].path = collider_path(world, c);
     int32_t next_spring = 0;
     for (int32_t c = 0; c < surface_count(world); c++) {
         const weft_cloth cloth = get_cloth(world, c);
@@ -82,7 +99,10 @@ static void copy_moment(snapshot *shot, const weft_world *world) {
         shot->positions[i] = vec3_load(positions + 3 * (size_t)i);
     shot->flat = weft_world_dimensions(world) == 2;
     shot->time = weft_world_time(world);
+    for (int32_t c = 0; c < shot->collider_count; c++)
+        shot->colliders[c].solid = solid_of(world, c, shot->time);
     weft_world_get_fields(world, &shot->fields);
+    weft_world_get_wind(world, &shot->wind);
     weft_world_get_walls(world, &shot->walls);
     weft_world_get_probe(world, &shot->probe);
     weft_world_get_pull(world, &shot->pull);
@@ -108,7 +128,9 @@ void snapshot_release(snapshot *shot) {
     free(shot->positions);
     free(shot->springs);
     free(shot->corners);
+    free(shot->colliders);
     *shot = (snapshot){.fields = WEFT_FIELDS_INIT,
+                       .wind = WEFT_WIND_INIT,
                        .walls = WEFT_WALLS_INIT,
                        .probe = WEFT_PROBE_INIT,
                        .pull = WEFT_PULL_INIT,

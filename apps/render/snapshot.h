@@ -2,7 +2,7 @@
 #ifndef RENDER_SNAPSHOT_H
 #define RENDER_SNAPSHOT_H
 
-#include "render/geometry.h"
+#include "render/solid.h"
 #include "weft/weft.h"
 
 typedef struct snapshot_particle {
@@ -22,21 +22,28 @@ typedef struct snapshot_corner {
     float uv[2];
 } snapshot_corner;
 
+typedef struct snapshot_collider {
+    render_solid solid; /* at the moment */
+    box path;           /* around all that it sweeps in the scene's time; not for a plane */
+} snapshot_collider;
+
 /* In 3D a cloth is a surface, and its springs are left out. In 2D it is masses and springs.
  * A zeroed snapshot is empty. */
 typedef struct snapshot {
     /* The contents, which change only with the revision. */
     uint64_t revision;
-    int32_t particle_count, spring_count, triangle_count;
+    int32_t particle_count, spring_count, triangle_count, collider_count;
     snapshot_particle *particles;
     snapshot_spring *springs;
     snapshot_corner *corners; /* [triangle_count][3] */
+    snapshot_collider *colliders;
 
     /* The moment. */
     bool flat; /* the world has two dimensions */
     double time;
     vec3 *positions; /* [particle_count] */
     weft_fields fields;
+    weft_wind wind;
     weft_walls walls;
     weft_probe probe;
     weft_pull pull;
@@ -45,8 +52,8 @@ typedef struct snapshot {
     weft_springies springies;
 } snapshot;
 
-/* `revision` starts at 1. The caller raises it after any change to the world's particles, springs
- * or cloths but their motion. A failure leaves the snapshot empty. */
+/* `revision` starts at 1. The caller raises it after any change to the world's particles, springs,
+ * cloths or colliders but their motion. A failure leaves the snapshot empty. */
 weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t revision,
                              weft_error *error);
 

@@ -1,10 +1,18 @@
 #include "render/stage.h"
 
 static const double DEGREE = M_PI / 180;
+static const double LARGEST_PROP = 4; /* times the scene: a larger collider is only scenery */
 
 static bool is_boxed(const snapshot *shot) {
     const weft_walls *walls = &shot->walls;
     return shot->springies.enabled || walls->top || walls->left || walls->right || walls->bottom;
+}
+
+/* With gravity, or halfway between that and the wind. */
+static vec3 hanging_direction(const snapshot *shot) {
+    const bool blown = shot->wind.enabled && shot->triangle_count > 0;
+    const vec3 downwind = blown ? vec3_unit(vec3_load(shot->wind.velocity)) : (vec3){0};
+    return vec3_unit(vec3_add(vec3_unit(vec3_load(shot->fields.gravity)), downwind));
 }
 
 /* Where gravity may take particles that hang from the fixed ones: as far below the pins as the
@@ -14,7 +22,7 @@ static box swing_bounds(const snapshot *shot) {
     box bounds = snapshot_bounds(shot), pins = BOX_EMPTY;
     for (int32_t i = 0; i < shot->particle_count; i++)
         if (shot->particles[i].fixed) pins = box_include(pins, shot->positions[i]);
-    const vec3 down = vec3_unit(vec3_load(shot->fields.gravity));
+    const vec3 down = hanging_direction(shot);
     if (pins.low.x > pins.high.x || vec3_length(down) == 0) return bounds;
 
     for (int32_t i = 0; i < shot->particle_count; i++) {
@@ -27,10 +35,27 @@ static box swing_bounds(const snapshot *shot) {
     return bounds;
 }
 
+/* Adds the near side of each collider, and the whole path of those that would not dwarf the rest.
+ */
+static box include_colliders(const snapshot *shot, box particles) {
+    box near = particles;
+    for (int32_t c = 0; c < shot->collider_count; c++)
+        near = box_include(near, solid_nearest(&shot->colliders[c].solid, box_center(particles)));
+    box bounds = near;
+    for (int32_t c = 0; c < shot->collider_count; c++) {
+        const snapshot_collider *collider = &shot->colliders[c];
+        const bool is_prop = box_diagonal(collider->path) <= LARGEST_PROP * box_diagonal(near);
+        if (is_prop && !collider->solid.is_plane) bounds = box_union(bounds, collider->path);
+    }
+    if (shot->flat) bounds.low.z = bounds.high.z = 0;
+    return bounds;
+}
+
 static box stage_bounds(const snapshot *shot) {
     if (is_boxed(shot)) return (box){.high = {shot->walls.extent[0], shot->walls.extent[1], 0}};
-    const box bounds = shot->particle_count > 0 ? swing_bounds(shot) : (box){0};
-    const double size = vec3_distance(bounds.low, bounds.high);
+    const box particles = shot->particle_count > 0 ? swing_bounds(shot) : (box){0};
+    const box bounds = include_colliders(shot, particles);
+    const double size = box_diagonal(bounds);
     const double room = shot->triangle_count > 0 ? 0.04 : 0.15; /* springs stretch more */
     const double margin = size > 0 ? room * size : 1;
     const vec3 padding = {margin, margin, shot->flat ? 0 : margin};
@@ -52,7 +77,7 @@ static double round_length(double length) {
 
 render_stage stage_of(const snapshot *shot) {
     const box bounds = stage_bounds(shot);
-    const double size = vec3_distance(bounds.low, bounds.high);
+    const double size = box_diagonal(bounds);
     return (render_stage){bounds, size, particle_radius(shot, size), round_length(size / 10)};
 }
 

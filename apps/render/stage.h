@@ -13,7 +13,8 @@ typedef struct render_stage {
     double grid_spacing;    /* 1, 2 or 5 times a power of ten */
 } render_stage;
 
-/* The box of a scene with walls. Otherwise its particles, with room to swing and to hang. */
+/* The box of a scene with walls. Otherwise its particles, with room to swing and to hang, and the
+ * colliders that they may meet. */
 render_stage stage_of(const snapshot *shot);
 
 /* The scene's own camera if it has one, or else one that frames the stage. */

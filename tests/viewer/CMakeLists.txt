@@ -1,7 +1,8 @@
-foreach(name camera pace pointer simulation stage)
+foreach(name camera next_integrator pace pointer simulation solids stage)
   weft_add_test(${name})
   target_link_libraries(test_${name} PRIVATE weft_viewer)
 endforeach()
+target_link_libraries(test_solids PRIVATE weft_test_files)
 
 add_library(keep_loaded MODULE keep_loaded.c)
 weft_compile_options(keep_loaded)
