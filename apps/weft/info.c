@@ -50,9 +50,14 @@ static void print_springs_and_cloths(const weft_world *world) {
         weft_cloth cloth = WEFT_CLOTH_INIT;
         weft_world_get_cloth(world, i, &cloth, NULL);
         print_label("cloth");
-        printf("particles %d to %d, %d springs, %d triangles\n", cloth.first_particle,
+        printf("particles %d to %d, %d springs, %d triangles", cloth.first_particle,
                cloth.first_particle + cloth.particle_count - 1, cloth.spring_count,
                cloth.triangle_count);
+        weft_material material = WEFT_MATERIAL_INIT;
+        weft_world_get_material(world, i, &material, NULL);
+        if (material.inextensible > 0)
+            printf(", inextensible to %g%%", 100 * material.inextensible);
+        putchar('\n');
     }
 }
 
@@ -75,6 +80,50 @@ static void print_fields_and_walls(const weft_world *world) {
     print_label("walls");
     printf("%g by %g:%s%s%s%s\n", walls.extent[0], walls.extent[1], walls.top ? " top" : "",
            walls.left ? " left" : "", walls.right ? " right" : "", walls.bottom ? " bottom" : "");
+}
+
+static void print_wind(const weft_world *world) {
+    weft_wind wind = WEFT_WIND_INIT;
+    weft_world_get_wind(world, &wind);
+    if (!wind.enabled) return;
+    print_label("wind");
+    print_vector(world, wind.velocity);
+    printf(", normal %g, tangential %g", wind.normal, wind.tangential);
+    if (wind.gust_strength > 0)
+        printf(", gusts of %g%% every %g s", 100 * wind.gust_strength, wind.gust_period);
+    putchar('\n');
+}
+
+static void print_shape(const weft_world *world, const weft_collider *collider) {
+    const struct {
+        const char *start, *relation;
+        const double *vector;
+        bool round;
+    } shapes[] =
+        {
+            [WEFT_PLANE] = {"plane through ", " with normal ", collider->normal, false},
+            [WEFT_SPHERE] = {"sphere at ", "", NULL, true},
+            [WEFT_BOX] = {"box at ", " of size ", collider->extent, false},
+            [WEFT_CAPSULE] = {"capsule from ", " to ", collider->end, true},
+        },
+      *shape = &shapes[collider->shape];
+    fputs(shape->start, stdout);
+    print_vector(world, collider->point);
+    fputs(shape->relation, stdout);
+    if (shape->vector) print_vector(world, shape->vector);
+    if (shape->round) printf(" with radius %g", collider->radius);
+}
+
+static void print_colliders(const weft_world *world) {
+    for (int32_t i = 0; i < weft_world_collider_count(world); i++) {
+        weft_collider collider = WEFT_COLLIDER_INIT;
+        weft_world_get_collider(world, i, &collider, NULL);
+        const bool moves = collider.motion && collider.motion->kind != WEFT_MOTION_NONE;
+        print_label("collider");
+        print_shape(world, &collider);
+        printf(", friction %g, margin %g%s\n", collider.friction, collider.margin,
+               moves ? ", moving" : "");
+    }
 }
 
 static void print_probe_and_pull(const weft_world *world) {
@@ -134,6 +183,8 @@ static exit_status describe_scene(const scene *loaded, const options *given) {
     print_particles(loaded->world);
     print_springs_and_cloths(loaded->world);
     print_fields_and_walls(loaded->world);
+    print_wind(loaded->world);
+    print_colliders(loaded->world);
     print_probe_and_pull(loaded->world);
     print_springies(loaded->world);
     print_settings(loaded->world);

@@ -64,6 +64,9 @@ void print_summary(const scene *loaded, const run_summary *run) {
                stats.newton_iterations, plural(stats.newton_iterations), stats.newton_limit_steps,
                plural(stats.newton_limit_steps), settings.newton,
                weft_solver_name(settings.solver));
+    if (stats.projection_iterations > 0)
+        printf("  project %" PRId64 " iteration%s in %.1f ms\n", stats.projection_iterations,
+               plural(stats.projection_iterations), 1000 * stats.projection_seconds);
     if (!run->finite) puts("  energy  no longer finite: the run blew up");
     printf("  strain  %.3g%% on average, in the worst frame\n", 100 * run->peak_mean_strain);
     printf("  speed   %.3f ms a frame after %.1f ms of set-up; %d thread%s, %s\n",
@@ -100,6 +103,7 @@ json_t *summary_as_json(const weft_world *world, const run_summary *run) {
         {"newton_iterations", json_integer(stats.newton_iterations)},
         {"newton_limit_steps", json_integer(stats.newton_limit_steps)},
         {"linear_iterations", json_integer(stats.linear_iterations)},
+        {"projection_iterations", json_integer(stats.projection_iterations)},
         {"analyses", json_integer(stats.analyses)},
         {"factorizations", json_integer(stats.factorizations)},
         {"solver_fallbacks", json_integer(stats.solver_fallbacks)},
@@ -110,6 +114,7 @@ json_t *summary_as_json(const weft_world *world, const run_summary *run) {
         {"assembly_ms", json_real(1000 * stats.assembly_seconds)},
         {"factor_ms", json_real(1000 * stats.factor_seconds)},
         {"solve_ms", json_real(1000 * stats.solve_seconds)},
+        {"projection_ms", json_real(1000 * stats.projection_seconds)},
     };
     json_t *object = json_object();
     for (size_t i = 0; i < sizeof members / sizeof members[0]; i++)

@@ -60,6 +60,10 @@ static void info_describes_a_scene(void **state) {
     run_weft("info orbit --model xspringies --set pairwise.strength=-3", 0);
     assert_contains(program_output, "pairwise    strength -3, exponent 2\n");
     assert_contains(program_output, "model       xspringies\n  attraction  strength 600000");
+    run_weft("info gale --set colliders.1.motion.velocity=[1,0,0]", 0);
+    assert_contains(program_output, "triangles, inextensible to 0.1%\n");
+    assert_contains(program_output, "gusts of 40% every 1.5 s\n");
+    assert_contains(program_output, "with normal (0, 1, 0), friction 0.3, margin 0.005, moving\n");
 }
 
 static void help_lists_commands_and_their_own_options(void **state) {

@@ -79,6 +79,11 @@ static void saves_a_yaml_scene_and_names_what_is_lost(void **state) {
     assert_contains(saved, "\nwall 0 1 1 1\nmass 0 1 2 0 0 -3 1\n");
     assert_string_equal(file_warnings, "saved.xsp: the format has no place for the integrator, the "
                                        "pairwise force, the size of the box, the probe\n");
+    save_again("a.yaml",
+               "dimensions: 2\nwind: {}\ncolliders: [plane: {}]\n"
+               "cloth: [{grid: {count: [2, 2]}, inextensible: true}]\n",
+               NULL);
+    assert_contains(file_warnings, "the wind, colliders, inextensible threads\n");
 }
 
 static void refuses_a_3d_scene_before_the_run(void **state) {

@@ -19,6 +19,7 @@ static const column counters[] = {
     {"newton_limit_steps", offsetof(weft_stats, newton_limit_steps)},
     {"linear_iterations", offsetof(weft_stats, linear_iterations)},
     {"factorizations", offsetof(weft_stats, factorizations)},
+    {"projection_iterations", offsetof(weft_stats, projection_iterations)},
 };
 
 static const column timers[] = {
@@ -28,6 +29,7 @@ static const column timers[] = {
     {"assembly_ms", offsetof(weft_stats, assembly_seconds)},
     {"factor_ms", offsetof(weft_stats, factor_seconds)},
     {"solve_ms", offsetof(weft_stats, solve_seconds)},
+    {"projection_ms", offsetof(weft_stats, projection_seconds)},
 };
 
 static const void *member(const weft_stats *stats, const column *which) {

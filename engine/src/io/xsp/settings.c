@@ -3,6 +3,8 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "io/text/words.h"
+#include "weft/cloth.h"
+#include "weft/collider.h"
 #include "weft/step.h"
 
 #include <math.h>
@@ -101,18 +103,29 @@ weft_xsp_values weft_xsp_settings_of(weft_world *world) {
     return values;
 }
 
+static bool has_threads(const weft_world *world) {
+    for (int32_t cloth = 0; cloth < weft_world_cloth_count(world); cloth++) {
+        weft_material material = WEFT_MATERIAL_INIT;
+        weft_world_get_material(world, cloth, &material, NULL);
+        if (material.inextensible != 0) return true;
+    }
+    return false;
+}
+
 void weft_xsp_list_losses(const weft_world *world, char *list, size_t capacity) {
     weft_settings settings = WEFT_SETTINGS_INIT;
     weft_fields fields = WEFT_FIELDS_INIT;
     weft_walls walls = WEFT_WALLS_INIT;
     weft_probe probe = WEFT_PROBE_INIT;
     weft_pull pull = WEFT_PULL_INIT;
+    weft_wind wind = WEFT_WIND_INIT;
     weft_springies springies = WEFT_SPRINGIES_INIT;
     weft_world_get_settings(world, &settings);
     weft_world_get_fields(world, &fields);
     weft_world_get_walls(world, &walls);
     weft_world_get_probe(world, &probe);
     weft_world_get_pull(world, &pull);
+    weft_world_get_wind(world, &wind);
     weft_world_get_springies(world, &springies);
     const weft_walls box = weft_xsp_defaults(springies.model).walls;
 
@@ -129,6 +142,9 @@ void weft_xsp_list_losses(const weft_world *world, char *list, size_t capacity) 
         {"the walls' damping", walls.damping != WEFT_AUTO},
         {"the probe", probe.enabled},
         {"the pull", pull.enabled},
+        {"the wind", wind.enabled},
+        {"colliders", weft_world_collider_count(world) > 0},
+        {"inextensible threads", has_threads(world)},
     };
     for (size_t i = 0; i < WEFT_COUNT_OF(parts); i++)
         if (parts[i].lost) weft_append_to_list(list, capacity, parts[i].name);
