@@ -8,16 +8,20 @@ static bool is_boxed(const snapshot *shot) {
     return shot->springies.enabled || walls->top || walls->left || walls->right || walls->bottom;
 }
 
+static bool is_blown(const snapshot *shot) {
+    return shot->wind.enabled && shot->triangle_count > 0 &&
+           vec3_length(vec3_load(shot->wind.velocity)) > 0;
+}
+
 /* With gravity, or halfway between that and the wind. */
 static vec3 hanging_direction(const snapshot *shot) {
-    const bool blown = shot->wind.enabled && shot->triangle_count > 0;
-    const vec3 downwind = blown ? vec3_unit(vec3_load(shot->wind.velocity)) : (vec3){0};
+    const vec3 downwind = is_blown(shot) ? vec3_unit(vec3_load(shot->wind.velocity)) : (vec3){0};
     return vec3_unit(vec3_add(vec3_unit(vec3_load(shot->fields.gravity)), downwind));
 }
 
 /* Where gravity may take particles that hang from the fixed ones: as far below the pins as the
- * farthest is from them now, and as far to the other side. With no pins they fall out of any
- * frame. */
+ * farthest is from them now, and out of the wind as far to the other side. With no pins they fall
+ * out of any frame. */
 static box swing_bounds(const snapshot *shot) {
     box bounds = snapshot_bounds(shot), pins = BOX_EMPTY;
     for (int32_t i = 0; i < shot->particle_count; i++)
@@ -29,7 +33,7 @@ static box swing_bounds(const snapshot *shot) {
         const vec3 pivot = box_nearest(pins, shot->positions[i]);
         const vec3 arm = vec3_sub(shot->positions[i], pivot);
         const vec3 mirrored = vec3_sub(vec3_scale(2 * vec3_dot(arm, down), down), arm);
-        bounds = box_include(bounds, vec3_add(pivot, mirrored));
+        if (!is_blown(shot)) bounds = box_include(bounds, vec3_add(pivot, mirrored));
         bounds = box_include(bounds, vec3_add_scaled(pivot, vec3_length(arm), down));
     }
     return bounds;
@@ -51,13 +55,18 @@ static box include_colliders(const snapshot *shot, box particles) {
     return bounds;
 }
 
+/* Of the stage's size. Springs stretch more than cloth, which may flutter or slide. */
+static double spare_room(const snapshot *shot) {
+    if (shot->triangle_count == 0) return 0.15;
+    return is_blown(shot) || shot->collider_count > 0 ? 0.1 : 0.04;
+}
+
 static box stage_bounds(const snapshot *shot) {
     if (is_boxed(shot)) return (box){.high = {shot->walls.extent[0], shot->walls.extent[1], 0}};
     const box particles = shot->particle_count > 0 ? swing_bounds(shot) : (box){0};
     const box bounds = include_colliders(shot, particles);
     const double size = box_diagonal(bounds);
-    const double room = shot->triangle_count > 0 ? 0.04 : 0.15; /* springs stretch more */
-    const double margin = size > 0 ? room * size : 1;
+    const double margin = size > 0 ? spare_room(shot) * size : 1;
     const vec3 padding = {margin, margin, shot->flat ? 0 : margin};
     return (box){vec3_sub(bounds.low, padding), vec3_add(bounds.high, padding)};
 }

@@ -4,8 +4,7 @@ static weft_integrator following(weft_integrator integrator) {
     return weft_describe_integrator(integrator + 1) ? integrator + 1 : 0;
 }
 
-/* The automatic step is a whole frame unless that would be unstable. Changes the world's settings.
- */
+/* Changes the world's settings. The automatic step is a whole frame unless that is unstable. */
 static bool is_stable(weft_world *world, weft_settings settings) {
     settings.fps = 1 / settings.dt;
     settings.dt = WEFT_AUTO;

@@ -33,8 +33,10 @@ static void the_stage_holds_a_path_but_only_the_near_side_of_scenery(void **stat
                   "- {sphere: {radius: 0.5}, motion: {velocity: [2, 0, 0]}}\n",
             0);
     const box bounds = stage_of(&shot).bounds;
-    assert_between(bounds.high.x, 4.5, 5);
-    assert_between(bounds.low.y, -2.5, -2);
+    const box expected = {{-0.5, -2, -0.5}, {4.5, 1, 1}};
+    const box padded = box_pad(expected, 0.1 * box_diagonal(expected));
+    assert_near(vec3_distance(bounds.low, padded.low), 0, 1e-9);
+    assert_near(vec3_distance(bounds.high, padded.high), 0, 1e-9);
     snapshot_release(&shot);
 }
 
