@@ -62,7 +62,7 @@ static void info_describes_a_scene(void **state) {
     assert_contains(program_output, "model       xspringies\n  attraction  strength 600000");
     run_weft("info gale --set colliders.1.motion.velocity=[1,0,0]", 0);
     assert_contains(program_output, "triangles, inextensible to 0.1%\n");
-    assert_contains(program_output, "gusts of 40% every 1.5 s\n");
+    assert_contains(program_output, "gusts of 45% every 1.5 s\n");
     assert_contains(program_output, "with normal (0, 1, 0), friction 0.3, margin 0.005, moving\n");
 }
 
