@@ -66,27 +66,48 @@ static bool stays_clear(const weft_obstacle *before, const weft_obstacle *after,
     return weft_is_clear_of(after, end, fabs(way.x) + fabs(way.y) + fabs(way.z));
 }
 
-static bool cast(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start, vec3 end,
-                 weft_half_space *outside, double *level) {
+/* A path may cut a corner. It plunges if it goes halfway from the guard to the middle: the closest
+ * point may then be on the wrong side, and `outside` is the plane where it came in. */
+static bool plunges(const weft_sweep *sweep, int32_t collider, double level, vec3 start, vec3 end,
+                    weft_half_space *outside) {
     const weft_obstacle *before = &sweep->before[collider], *after = &sweep->after[collider];
-    if (stays_clear(before, after, start, end)) return false;
-    *level = guard_level(sweep->layout, row, collider);
-    if (isinf(*level)) return false;
+    if (after->shape->shape == WEFT_PLANE) return false;
     /* In a spinning sphere's own frame, a chord would cut through where the particle never went. */
     const vec3 from =
         after->shape->shape == WEFT_SPHERE
             ? weft_pose_undo(&after->pose,
                              vec3_add(start, vec3_subtract(after->center, before->center)))
             : weft_pose_undo(&before->pose, start);
-    return weft_shape_cast(after->shape, *level, from, weft_pose_undo(&after->pose, end), outside);
+    const vec3 to = weft_pose_undo(&after->pose, end);
+    const double halfway = (level - weft_shape_inradius(after->shape)) / 2;
+    return weft_shape_cast(after->shape, halfway, from, to, outside) &&
+           weft_shape_cast(after->shape, level, from, to, outside);
 }
 
-bool weft_sweep_crosses(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
+bool weft_sweep_plunges(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
                         vec3 end, weft_half_space *outside) {
-    double level = 0;
-    if (!cast(sweep, collider, row, start, end, outside, &level)) return false;
+    if (stays_clear(&sweep->before[collider], &sweep->after[collider], start, end)) return false;
+    const double level = guard_level(sweep->layout, row, collider);
+    if (!plunges(sweep, collider, level, start, end, outside)) return false;
     outside->level -= level;
     return true;
+}
+
+/* How far `end` must go along *normal to be back on a guard. It need not move unless that is
+ * positive. */
+static double find_trespass(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
+                            vec3 end, vec3 *normal) {
+    const weft_obstacle *obstacle = &sweep->after[collider];
+    if (stays_clear(&sweep->before[collider], obstacle, start, end)) return 0;
+    const double level = guard_level(sweep->layout, row, collider);
+    weft_half_space outside;
+    if (plunges(sweep, collider, level, start, end, &outside)) {
+        *normal = mat3_apply(obstacle->pose.rotation, outside.normal);
+        return outside.level - vec3_dot(outside.normal, weft_pose_undo(&obstacle->pose, end));
+    }
+    const weft_surface surface = weft_obstacle_surface(obstacle, end);
+    *normal = surface.normal;
+    return level - surface.distance;
 }
 
 static void stop(vec3 *v, const weft_obstacle *obstacle, vec3 x, vec3 normal) {
@@ -102,16 +123,12 @@ static bool confine_once(const weft_sweep *sweep, int32_t row, vec3 start, vec3 
                          vec3 *pushes) {
     bool moved = false;
     for (int32_t c = 0; c < sweep->layout->description->collider_count; c++) {
-        const weft_obstacle *obstacle = &sweep->after[c];
-        weft_half_space outside;
-        double level = 0;
-        if (!cast(sweep, c, row, start, *x, &outside, &level)) continue;
-        const double depth =
-            outside.level - vec3_dot(outside.normal, weft_pose_undo(&obstacle->pose, *x));
-        const vec3 normal = mat3_apply(obstacle->pose.rotation, outside.normal);
+        vec3 normal = {0};
+        const double depth = find_trespass(sweep, c, row, start, *x, &normal);
+        if (!(depth > 0)) continue;
         *x = vec3_add_scaled(*x, depth + CLEARANCE, normal);
         *pushes = vec3_add(*pushes, normal);
-        if (v) stop(v, obstacle, *x, normal);
+        if (v) stop(v, &sweep->after[c], *x, normal);
         moved = true;
     }
     return moved;

@@ -45,9 +45,10 @@ typedef struct weft_sweep {
 bool weft_sweep_create(weft_sweep *sweep, const weft_layout *layout, weft_arena *arena);
 void weft_sweep_place(const weft_sweep *sweep, double start_time, double end_time);
 
-/* Whether a row that goes from `start` to `end` crosses one collider's guard. `outside` is then in
- * the collider's own frame, and is level with its true surface. */
-bool weft_sweep_crosses(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
+/* Whether a row that goes from `start` to `end` passes deep into a collider, or through it.
+ * `outside` is then the tangent plane of the true surface where it enters, in the collider's own
+ * frame. */
+bool weft_sweep_plunges(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
                         vec3 end, weft_half_space *outside);
 
 /* Puts *x back on each guard that it has crossed. If `v` is given, it stops there too, with

@@ -5,9 +5,9 @@
 #include "core/random.h"
 #include "forces/tether.h"
 
-/* The automatic stiffness stops a lone particle from 5 m/s within 5 mm, and has a share of the
+/* The automatic stiffness stops a lone particle from 3 m/s within 5 mm, and has a share of the
  * particle's springs besides, for the cloth that it may carry. */
-static const double FREQUENCY = 1000, SPRING_SHARE = 0.25; /* 1/s */
+static const double FREQUENCY = 600, SPRING_SHARE = 0.1; /* 1/s */
 static const double DAMPING_RATIO = 0.7;
 
 /* m: in an implicit step, friction reaches its limit over this slip. Any less is finer than
@@ -15,6 +15,8 @@ static const double DAMPING_RATIO = 0.7;
 static const double GRIP_LENGTH = 1e-4;
 
 static const double EASING_SPEED = 0.3; /* m/s, out of a deep start */
+
+static const double CAUGHT_DEPTH = 1e-8; /* m */
 
 /* An implicit step looks this many steps ahead for impacts. */
 static const double LOOKAHEAD = 1.5;
@@ -31,12 +33,14 @@ typedef struct colliders {
     weft_obstacle *obstacles; /* at the time that was last prepared */
     weft_sweep sweep;
     impact *impacts; /* [row] */
+    double step;     /* s: of the implicit step under way */
 } colliders;
 
 typedef struct row_job {
     const weft_term *term;
     const weft_evaluation *at;
     double h;
+    const weft_move *move;
 } row_job;
 
 static bool is_present(const weft_term *term) {
@@ -102,10 +106,10 @@ static bool find_contact(const weft_term *term, const weft_evaluation *at, int32
                          int32_t collider, weft_contact *contact) {
     const weft_layout *layout = term->layout;
     const weft_obstacle *obstacle = obstacle_of(term, collider);
+    const colliders *self = term->data;
     const weft_touch *touch = weft_find_touch(layout, row, collider);
     const vec3 x = weft_row_get(layout, at->x, row);
-    const bool striking =
-        at->start_x && ((const colliders *)term->data)->impacts[row].collider == collider;
+    const bool striking = at->start_x && self->impacts[row].collider == collider;
     if (layout->mass[row] == 0 ||
         (!touch && !striking && weft_is_clear_of(obstacle, x, obstacle->shape->margin)))
         return false;
@@ -113,7 +117,10 @@ static bool find_contact(const weft_term *term, const weft_evaluation *at, int32
     const double depth =
         obstacle->shape->margin - surface.distance - (touch ? touch->allowance : 0);
     if (!touch && depth <= 0) return false;
-    const weft_spring_law law = law_of(layout, row, obstacle->shape);
+    weft_spring_law law = law_of(layout, row, obstacle->shape);
+    /* An implicit step that is longer than a bounce damps it anyway, and more only slows Newton. */
+    if (at->start_x && obstacle->shape->damping == WEFT_AUTO)
+        law.damping *= fmax(1 - self->step * FREQUENCY / M_PI, 0);
     *contact = (weft_contact){
         .normal = surface.normal,
         .depth = depth,
@@ -202,10 +209,7 @@ static void foresee_impacts(void *context, int32_t tile, int32_t worker) {
         impact *coming = &self->impacts[row];
         coming->collider = -1;
         for (int32_t c = 0; c < layout->description->collider_count; c++) {
-            /* A plane is its own tangent plane. */
-            if (self->sweep.after[c].shape->shape == WEFT_PLANE ||
-                !weft_sweep_crosses(&self->sweep, c, row, x, end, &coming->outside))
-                continue;
+            if (!weft_sweep_plunges(&self->sweep, c, row, x, end, &coming->outside)) continue;
             coming->collider = c;
             break;
         }
@@ -213,10 +217,40 @@ static void foresee_impacts(void *context, int32_t tile, int32_t worker) {
 }
 
 static void begin_implicit_step(const weft_term *term, const weft_evaluation *start, double h) {
-    weft_sweep_place(&((const colliders *)term->data)->sweep, start->time,
-                     start->time + LOOKAHEAD * h);
+    colliders *self = term->data;
+    self->step = h;
+    weft_sweep_place(&self->sweep, start->time, start->time + LOOKAHEAD * h);
     weft_parallel_for(term->layout->team, term->layout->tile_count, foresee_impacts,
-                      &(row_job){term, start, LOOKAHEAD * h});
+                      &(row_job){term, start, LOOKAHEAD * h, NULL});
+}
+
+/* A particle that Newton's move brings into contact would stop the whole line search. It is caught
+ * just inside instead, and the next Jacobian knows of it. */
+static void catch_rows(void *context, int32_t tile, int32_t worker) {
+    (void)worker;
+    const row_job *job = context;
+    const weft_layout *layout = job->term->layout;
+    const weft_move *move = job->move;
+    const weft_range rows = weft_real_rows(layout, weft_layout_tile(layout, tile));
+    for (int32_t row = rows.first; row < rows.end; row++)
+        for (int32_t c = 0; c < layout->description->collider_count; c++) {
+            weft_contact contact;
+            if (!find_contact(job->term, job->at, row, c, &contact)) continue;
+            const vec3 change = vec3_subtract(weft_row_get(layout, move->v, row),
+                                              weft_row_get(layout, move->from_v, row));
+            const double loaded =
+                fmin(contact.depth, weft_contact_load(&contact) /
+                                        (contact.stiffness + contact.damping / move->gamma));
+            const double excess = loaded - CAUGHT_DEPTH;
+            if (excess <= 0 || -move->gamma * vec3_dot(change, contact.normal) < loaded) continue;
+            weft_row_add(layout, move->x, row, vec3_scale(excess, contact.normal));
+            weft_row_add(layout, move->v, row, vec3_scale(excess / move->gamma, contact.normal));
+        }
+}
+
+static void limit_move(const weft_term *term, const weft_evaluation *at, const weft_move *move) {
+    weft_parallel_for(term->layout->team, term->layout->tile_count, catch_rows,
+                      &(row_job){term, at, 0, move});
 }
 
 /* The memory of a contact that stands. After an edit, h is 0, and whatever depth the edit added is
@@ -263,7 +297,7 @@ static void update_touches(void *context, int32_t tile, int32_t worker) {
 static void accept(const weft_term *term, const weft_evaluation *at, double h) {
     prepare(term, at);
     weft_parallel_for(term->layout->team, term->layout->tile_count, update_touches,
-                      &(row_job){term, at, h});
+                      &(row_job){term, at, h, NULL});
 }
 
 static void refresh(const weft_term *term, const weft_evaluation *now) {
@@ -300,6 +334,7 @@ const weft_force_type weft_colliders_force = {
     .add_jacobian = add_jacobian,
     .energy = energy,
     .add_rates = add_rates,
+    .limit_move = limit_move,
     .accept = accept,
     .provoke = provoke,
     .can_add_energy = true,

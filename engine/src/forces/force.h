@@ -35,6 +35,13 @@ typedef struct weft_assembly {
     double a, b;
 } weft_assembly;
 
+/* A move of Newton's: v has come from `from_v`, and x by gamma times as much. */
+typedef struct weft_move {
+    double gamma;
+    const double *from_v;
+    double *x, *v;
+} weft_move;
+
 /* For each row, bounds on the squared frequency (1/s^2) and the damping rate (1/s) of its modes. */
 typedef struct weft_rates {
     double *frequency_squared, *damping;
@@ -67,6 +74,9 @@ struct weft_force_type {
                           const weft_assembly *assembly);
     double (*energy)(const weft_term *term, const weft_evaluation *at);
     void (*add_rates)(const weft_term *term, const weft_evaluation *at, const weft_rates *rates);
+
+    /* As weft_system's. `at` has the same arrays as `move`. */
+    void (*limit_move)(const weft_term *term, const weft_evaluation *at, const weft_move *move);
 
     /* Evaluation never changes the state that a force owns; an accepted step does, here. */
     void (*accept)(const weft_term *term, const weft_evaluation *at, double h);

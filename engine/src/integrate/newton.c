@@ -116,27 +116,38 @@ static double choose_direction(iteration *it) {
     return descent + carried;
 }
 
+/* Goes this far along the direction, or as far as the system allows, and returns the descent. */
+static double probe(const iteration *it, double fraction) {
+    const weft_newton *newton = it->newton;
+    const weft_system *system = newton->system;
+    move(it, newton->start_v, fraction, newton->direction);
+    if (system->limit_move)
+        system->limit_move(system->self, it->equation->time, it->equation->gamma, newton->start_v,
+                           it->state);
+    weigh(it);
+    return dot(it, newton->direction, newton->imbalance);
+}
+
 /* Looks for the point along the direction where the descent ends. Slopes need no potential, and
  * unlike differences of energy they keep their digits near the solution. */
 static void search_line(const iteration *it, double first_slope) {
     const weft_newton *newton = it->newton;
     double low = 0, low_slope = first_slope, high = INFINITY, high_slope = 0, fraction = 1;
-    for (int32_t trial = 0; trial < MOST_TRIALS; trial++) {
-        move(it, newton->start_v, fraction, newton->direction);
-        weigh(it);
-        const double slope = dot(it, newton->direction, newton->imbalance);
-        if (fabs(slope) <= FLAT_ENOUGH * first_slope || (slope > 0 && fraction >= FARTHEST)) return;
-        if (slope > 0) {
-            low = fraction;
-            low_slope = slope;
-        } else {
-            high = fraction;
-            high_slope = slope;
-        }
+    for (int32_t trial = 1;; trial++) {
+        const double slope = probe(it, fraction);
+        if (fabs(slope) <= FLAT_ENOUGH * first_slope || (slope > 0 && fraction >= FARTHEST) ||
+            trial == MOST_TRIALS)
+            break;
+        *(slope > 0 ? &low : &high) = fraction;
+        *(slope > 0 ? &low_slope : &high_slope) = slope;
         /* A secant falls short where the slope steepens, so it must cover a quarter at least. */
         const double secant = fmin(fmax(low_slope / (low_slope - high_slope), 0.25), 0.75);
         fraction = isfinite(high) ? low + (high - low) * secant : 2 * low;
     }
+    /* The next direction builds on the move that was made, not on one that a limit cut short. */
+    const weft_sum made[] = {weft_sum_of(newton->direction, it->state.v, -1, newton->start_v),
+                             weft_sum_start(newton->direction, 1 / fraction, newton->direction)};
+    weft_form_sums(newton->system->team, newton->system->size, made, 2);
 }
 
 /* An exact Jacobian need not be definite, so its update may be no descent. But it does shrink the

@@ -44,6 +44,10 @@ typedef struct weft_system {
     /* Comes before each attempt at a step. `start` stays valid until the attempt ends. */
     void (*begin_step)(void *self, weft_point start, double h, bool implicit);
 
+    /* Newton has moved v from `from_v` to `to.v`, and x by gamma times as much. The system may cut
+     * that short, particle by particle, where it runs into what the Jacobian did not know of. */
+    void (*limit_move)(void *self, double time, double gamma, const double *from_v, weft_state to);
+
     /* The step from `start` stands. Sets *jumped if it changes x or v, as a bounce does. A failure
      * ends the advance. */
     weft_status (*accept_step)(void *self, weft_point start, double h, weft_state end, bool *jumped,

@@ -10,9 +10,13 @@
 
 #include <string.h>
 
-enum { MOST_ITERATIONS = 400, ITERATIONS_BEFORE_DOUBT = 30 };
+enum { MOST_ITERATIONS = 2000, ITERATIONS_BEFORE_DOUBT = 30 };
 
 static const double LEAST_DAMPING = 1e-9, MOST_DAMPING = 1e3;
+
+/* A row between two pins has no strain only if it is straight, where the iteration is slowest. So a
+ * thread may keep this share of its limit. */
+static const double SLACK = 0.3;
 
 static void list_ends(const weft_projection *self) {
     const weft_threads *threads = &self->threads;
@@ -55,6 +59,7 @@ bool weft_projection_create(weft_projection *projection, weft_arena *arena, cons
     const int32_t stride = (count + WEFT_PACKET - 1) / WEFT_PACKET * WEFT_PACKET;
     projection->end_start = WEFT_NEW(arena, int32_t, layout->rows + 2);
     projection->thread_ends = WEFT_NEW(arena, int32_t, 2 * count);
+    projection->excess = WEFT_NEW(arena, double, stride);
     projection->multipliers = WEFT_NEW(arena, double, stride);
     projection->blocked = WEFT_NEW(arena, vec3, layout->rows);
     projection->unprojected = WEFT_NEW(arena, double, 3 * layout->stride);
@@ -118,7 +123,7 @@ static weft_status propose(weft_projection *self, const double *x, double dampin
     weft_parallel_for(layout->team, weft_row_task_count(self->threads.count), assemble_rows, self);
     damp(self, damping);
     WEFT_TRY(self->factor->factor(self->factor));
-    WEFT_TRY(self->factor->apply(self->factor, self->threads.strain, self->multipliers));
+    WEFT_TRY(self->factor->apply(self->factor, self->excess, self->multipliers));
     for (int32_t row = 0; row < layout->rows; row++) {
         vec3 impulse = {0};
         for (int32_t e = self->end_start[row]; e < self->end_start[row + 1]; e++)
@@ -143,24 +148,30 @@ static void adopt_trial(const weft_projection *self, const double *start_x, doub
     }
 }
 
-static double squared_strain(const weft_projection *self) {
-    return weft_dot(self->threads.layout->team, self->matrix.stride, self->threads.strain,
-                    self->threads.strain);
+/* Takes in the threads at x, and returns the sum of the squares of their excess. */
+static double measure(weft_projection *self, const double *x) {
+    double total = 0;
+    self->shortfall = weft_threads_measure(&self->threads, x);
+    for (int32_t i = 0; i < self->threads.count; i++) {
+        const double strain = self->threads.strain[i],
+                     beyond = fabs(strain) - SLACK * self->threads.items[i].limit;
+        self->excess[i] = beyond < 0 ? 0 : copysign(beyond, strain);
+        total += self->excess[i] * self->excess[i];
+    }
+    return total;
 }
 
 static weft_status iterate(weft_projection *self, const double *start_x, double *x,
                            weft_error *error) {
-    double damping = LEAST_DAMPING;
+    double damping = LEAST_DAMPING, squares = measure(self, x);
     for (int32_t count = 1;
          count <= MOST_ITERATIONS && self->shortfall >= 1 && damping < MOST_DAMPING; count++) {
-        const double before = squared_strain(self);
         const weft_status status = propose(self, x, damping);
         if (status == WEFT_NO_MEMORY) return WEFT_OUT_OF_MEMORY(error);
-        weft_threads_measure(&self->threads, self->trial);
-        const bool better = status == WEFT_OK && squared_strain(self) < before;
+        const bool better = status == WEFT_OK && measure(self, self->trial) < squares;
         if (better) adopt_trial(self, start_x, x);
         damping = better ? fmax(damping / 4, LEAST_DAMPING) : 10 * damping;
-        self->shortfall = weft_threads_measure(&self->threads, x);
+        squares = measure(self, x);
         if (count == ITERATIONS_BEFORE_DOUBT)
             WEFT_TRY(weft_threads_check_reach(&self->threads, x, self->trial, error));
     }

@@ -16,6 +16,7 @@ typedef struct weft_projection {
     weft_pattern pattern;             /* threads that share a particle */
     weft_matrix matrix;
     weft_preconditioner *factor;
+    double *excess; /* the part of C that is to go */
     double *multipliers;
     vec3 *blocked; /* [row] the normal of a collider that holds it, or 0 */
     double *unprojected, *trial;

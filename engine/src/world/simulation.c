@@ -49,6 +49,16 @@ static void begin_step(void *self, weft_point start, double h, bool implicit) {
     }
 }
 
+static void limit_move(void *self, double time, double gamma, const double *from_v, weft_state to) {
+    const weft_simulation *simulation = self;
+    const weft_evaluation at = {time, to.x, to.v, simulation->start_x};
+    for (int32_t i = 0; i < simulation->mechanics.acting_count; i++) {
+        const weft_term *term = &simulation->mechanics.acting[i];
+        if (term->type->limit_move)
+            term->type->limit_move(term, &at, &(weft_move){gamma, from_v, to.x, to.v});
+    }
+}
+
 static weft_status keep_threads(weft_simulation *simulation, weft_point start, double h,
                                 weft_state end, bool *jumped, weft_error *error) {
     const weft_status status =
@@ -120,6 +130,7 @@ static bool compile_structure(weft_world *world) {
         .accelerate = accelerate,
         .solve = solve,
         .begin_step = begin_step,
+        .limit_move = limit_move,
         .accept_step = accept_step,
         .watch = watch,
     };

@@ -22,9 +22,8 @@ static int32_t list_threads(const weft_layout *layout, weft_thread *items) {
 
 bool weft_threads_create(weft_threads *threads, const weft_layout *layout, weft_arena *arena) {
     const int32_t count = list_threads(layout, NULL);
-    *threads =
-        (weft_threads){layout, count, WEFT_NEW(arena, weft_thread, count),
-                       WEFT_NEW(arena, double, count + WEFT_PACKET), WEFT_NEW(arena, vec3, count)};
+    *threads = (weft_threads){layout, count, WEFT_NEW(arena, weft_thread, count),
+                              WEFT_NEW(arena, double, count), WEFT_NEW(arena, vec3, count)};
     if (arena->failed) return false;
     list_threads(layout, threads->items);
     return true;

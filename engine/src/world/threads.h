@@ -15,7 +15,7 @@ typedef struct weft_threads {
     int32_t count;
     weft_thread *items;
     /* At the last positions measured. */
-    double *strain; /* C, padded with zeros to a whole packet */
+    double *strain; /* C */
     vec3 *gradient; /* dC/dx of the second end; the first end's is its negative */
 } weft_threads;
 
