@@ -76,9 +76,10 @@ static void check_jacobians(weft_world *world, const char *path) {
     assert_jacobians_hold(world, path);
 }
 
-static void every_demo_has_true_jacobians_under_the_penalty_model(void **state) {
+static void every_demo_has_true_jacobians(void **state) {
     (void)state;
     for_each_demo(WEFT_MODEL_PENALTY, NULL, check_jacobians);
+    for_each_demo(WEFT_MODEL_XSPRINGIES, NULL, check_jacobians);
 }
 
 static void save_and_compare(weft_world *world, const char *path) {
@@ -141,7 +142,7 @@ int main(void) {
         cmocka_unit_test(every_demo_stays_finite_under_the_original_model),
         cmocka_unit_test(penalty_walls_hold_every_demo),
         cmocka_unit_test(every_demo_stays_finite_under_backward_euler),
-        cmocka_unit_test(every_demo_has_true_jacobians_under_the_penalty_model),
+        cmocka_unit_test(every_demo_has_true_jacobians),
         cmocka_unit_test(every_demo_survives_saving),
     };
     return run_in_scratch(tests);

@@ -1,18 +1,25 @@
 /* Each iteration solves (J W J^T + e D) m = C and moves by -W J^T m, where J is the threads'
  * Jacobian, W the inverse mass and D the diagonal of J W J^T. The step's h^2 cancels out.
  *
- * A taut row between two pins has dependent constraints and a singular J W J^T, and near it the
- * plain iteration overshoots. So e follows Levenberg and Marquardt: it grows while an iteration
- * fails to shrink |C|, and falls again when one succeeds. */
+ * A taut row between two pins has dependent constraints and a singular J W J^T, and near that the
+ * plain iteration overshoots, because it does not know that tension resists sideways moves. Two
+ * things mend it. e follows Levenberg and Marquardt: it grows when an iteration fails, and falls
+ * when one succeeds. And once a projection struggles, each particle's share of that resistance is
+ * added to its mass. On a sheet between still pins, that takes ten iterations a step instead of
+ * over a hundred. */
 #include "world/projection.h"
 
 #include "core/clock.h"
 
 #include <string.h>
 
-enum { MOST_ITERATIONS = 2000, ITERATIONS_BEFORE_DOUBT = 30 };
+enum { PLAIN_ITERATIONS = 8, MOST_ITERATIONS = 400, ITERATIONS_BEFORE_DOUBT = 30 };
 
 static const double LEAST_DAMPING = 1e-9, MOST_DAMPING = 1e3;
+
+/* At first an iteration may leave |C|^2 this many times its least, since the next usually mends
+ * that. */
+static const double SETBACK = 100;
 
 /* A row between two pins has no strain only if it is straight, where the iteration is slowest. So a
  * thread may keep this share of its limit. */
@@ -61,6 +68,8 @@ bool weft_projection_create(weft_projection *projection, weft_arena *arena, cons
     projection->thread_ends = WEFT_NEW(arena, int32_t, 2 * count);
     projection->excess = WEFT_NEW(arena, double, stride);
     projection->multipliers = WEFT_NEW(arena, double, stride);
+    projection->stiffening = WEFT_NEW(arena, double, layout->rows);
+    projection->mobility = WEFT_NEW(arena, double, layout->rows);
     projection->blocked = WEFT_NEW(arena, vec3, layout->rows);
     projection->unprojected = WEFT_NEW(arena, double, 3 * layout->stride);
     projection->trial = WEFT_NEW(arena, double, 3 * layout->stride);
@@ -83,8 +92,7 @@ static vec3 gradient_at(const weft_projection *self, int32_t entry) {
 /* W times an impulse. A row that a collider holds does not move along its normal. */
 static vec3 yield_to(const weft_projection *self, int32_t row, vec3 impulse) {
     const vec3 n = self->blocked[row];
-    return vec3_scale(self->threads.layout->inverse_mass[row],
-                      vec3_add_scaled(impulse, -vec3_dot(impulse, n), n));
+    return vec3_scale(self->mobility[row], vec3_add_scaled(impulse, -vec3_dot(impulse, n), n));
 }
 
 static void assemble_rows(void *context, int32_t task, int32_t worker) {
@@ -107,10 +115,9 @@ static void assemble_rows(void *context, int32_t task, int32_t worker) {
 /* D leaves the colliders out, so that it is positive. A thread between two pins is a row by itself.
  */
 static void damp(const weft_projection *self, double damping) {
-    const double *inverse_mass = self->threads.layout->inverse_mass;
     for (int32_t i = 0; i < self->threads.count; i++) {
         const weft_thread *thread = &self->threads.items[i];
-        const double mobility = inverse_mass[thread->ends[0]] + inverse_mass[thread->ends[1]];
+        const double mobility = self->mobility[thread->ends[0]] + self->mobility[thread->ends[1]];
         *weft_matrix_diagonal(&self->matrix, i) +=
             mobility > 0 ? damping * mobility / (thread->rest * thread->rest) : 1;
     }
@@ -161,15 +168,33 @@ static double measure(weft_projection *self, const double *x) {
     return total;
 }
 
+/* Counts the tension of the last multipliers, and if `struggling`, takes it into W. */
+static void stiffen(const weft_projection *self, bool struggling) {
+    const weft_layout *layout = self->threads.layout;
+    for (int32_t i = 0; i < 2 * self->threads.count; i++) {
+        const weft_thread *thread = &self->threads.items[i / 2];
+        self->stiffening[thread->ends[i % 2]] +=
+            self->multipliers[i / 2] / (thread->rest * thread->rest);
+    }
+    for (int32_t row = 0; struggling && row < layout->rows; row++)
+        if (layout->mass[row] > 0)
+            self->mobility[row] = 1 / (layout->mass[row] + fabs(self->stiffening[row]));
+}
+
 static weft_status iterate(weft_projection *self, const double *start_x, double *x,
                            weft_error *error) {
-    double damping = LEAST_DAMPING, squares = measure(self, x);
+    double damping = LEAST_DAMPING, squares = measure(self, x), least = squares;
     for (int32_t count = 1;
          count <= MOST_ITERATIONS && self->shortfall >= 1 && damping < MOST_DAMPING; count++) {
         const weft_status status = propose(self, x, damping);
         if (status == WEFT_NO_MEMORY) return WEFT_OUT_OF_MEMORY(error);
-        const bool better = status == WEFT_OK && measure(self, self->trial) < squares;
-        if (better) adopt_trial(self, start_x, x);
+        least = fmin(least, squares);
+        const double allowed = count < MOST_ITERATIONS / 2 ? SETBACK * least : squares;
+        const bool better = status == WEFT_OK && measure(self, self->trial) < allowed;
+        if (better) {
+            adopt_trial(self, start_x, x);
+            stiffen(self, count >= PLAIN_ITERATIONS);
+        }
         damping = better ? fmax(damping / 4, LEAST_DAMPING) : 10 * damping;
         squares = measure(self, x);
         if (count == ITERATIONS_BEFORE_DOUBT)
@@ -187,6 +212,8 @@ weft_status weft_project(weft_projection *projection, const double *start_x, dou
 
     const double start = weft_seconds();
     memcpy(projection->unprojected, end.x, sizeof(double) * 3 * layout->stride);
+    memcpy(projection->mobility, layout->inverse_mass, sizeof(double) * layout->rows);
+    memset(projection->stiffening, 0, sizeof(double) * layout->rows);
     memset(projection->blocked, 0, sizeof(vec3) * layout->rows);
     const weft_status status = iterate(projection, start_x, end.x, error);
     const weft_sum sums[] = {

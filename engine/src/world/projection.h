@@ -18,7 +18,9 @@ typedef struct weft_projection {
     weft_preconditioner *factor;
     double *excess; /* the part of C that is to go */
     double *multipliers;
-    vec3 *blocked; /* [row] the normal of a collider that holds it, or 0 */
+    double *stiffening; /* [row] kg: what the tension so far adds to its mass */
+    double *mobility;   /* [row] 1/kg: W */
+    vec3 *blocked;      /* [row] the normal of a collider that holds it, or 0 */
     double *unprojected, *trial;
     double shortfall; /* the last projection's largest strain over its limit: under 1 if it
                          converged */
