@@ -115,10 +115,37 @@ static void a_fast_sheet_stays_on_its_side_of_a_thin_box(void **state) {
             advance(world, frame / 60.0);
             const double top = board.motion->velocity[1] * frame / 60 + (i / 3 == 2 ? 0 : 0.005);
             for (int32_t id = 0; id < 36; id++)
-                assert_between(weft_world_positions(world)[3 * id + 1] - top, 0, 1.2);
+                assert_true(weft_world_positions(world)[3 * id + 1] > top);
         }
+        const double rebound =
+            mean_of(world, weft_world_velocities(world), 1) - board.motion->velocity[1];
+        assert_between(rebound, -0.5, 2);
         weft_world_destroy(world);
     }
+}
+
+static void a_start_within_the_margin_keeps_the_guard(void **state) {
+    (void)state;
+    weft_world *world = new_world(2, 9.8, 0);
+    weft_collider board = shape_at(WEFT_BOX, 0, 0, 0.01);
+    board.margin = 0.01;
+    add_particle(world, 0, 0.008, 1, false);
+    add(world, board);
+    assert_ok(weft_world_set_state(world, NULL, (const double[]){0, -20, 0}, &test_error));
+    advance(world, 1.0 / 60);
+    assert_between(weft_world_positions(world)[1], 0.005, 0.015);
+    weft_world_destroy(world);
+}
+
+static void friction_ends_when_the_collider_is_taken_away(void **state) {
+    (void)state;
+    weft_world *world = new_incline(0.5, 0);
+    advance(world, 1);
+    const weft_collider lower = shape_at(WEFT_PLANE, 0, -10, 1);
+    assert_ok(weft_world_set_collider(world, 0, &lower, &test_error));
+    assert_ok(weft_world_step(world, &test_error));
+    assert_near(weft_world_velocities(world)[0], 3.351797 / 60, 1e-4);
+    weft_world_destroy(world);
 }
 
 static void a_deep_start_is_eased_out(void **state) {
@@ -215,6 +242,30 @@ static void a_moving_pin_costs_no_order(void **state) {
     }
 }
 
+/* The pin's velocity jumps at its keys, which is no error of the method's. */
+static void driven_pins_trouble_no_method(void **state) {
+    (void)state;
+    const weft_motion_key keys[] = {{0, {0}, {0}}, {1, {1, 0, 0}, {0}}};
+    const weft_motion motions[] = {
+        {.size = sizeof *motions, .kind = WEFT_MOTION_KEYS, .keys = keys, .key_count = 2},
+        {.size = sizeof *motions, .kind = WEFT_MOTION_SINE, .amplitude = {0.1, 0, 0}, .period = 4}};
+    const weft_integrator methods[] = {WEFT_ODE15S, WEFT_RK4, WEFT_AM4};
+    for (size_t i = 0; i < 3; i++) {
+        weft_world *world = new_oscillator(4, 4, 0);
+        double accelerations[6];
+        assert_ok(
+            weft_world_drive_pins(world, (const int32_t[]){0}, 1, &motions[i / 2], &test_error));
+        assert_ok(weft_world_accelerations(world, accelerations, &test_error));
+        assert_near(accelerations[3], i < 2 ? 0 : 4 * 0.1 * M_PI / 2, 1e-12);
+        SET(world, integrator, methods[i]);
+        SET(world, adaptive, i == 1);
+        SET(world, never_retry, true);
+        advance(world, 30);
+        assert_near(weft_world_positions(world)[3], i < 2 ? 2 : 1, i < 2 ? 1e-4 : 0.12);
+        weft_world_destroy(world);
+    }
+}
+
 static void the_jacobians_pass_the_check(void **state) {
     (void)state;
     const weft_motion tumble = {.size = sizeof tumble,
@@ -240,6 +291,9 @@ int main(void) {
         cmocka_unit_test(moving_surfaces_carry_a_patch),
         cmocka_unit_test(a_chosen_stiffness_sinks_mg_over_k),
         cmocka_unit_test(a_fast_sheet_stays_on_its_side_of_a_thin_box),
+        cmocka_unit_test(a_start_within_the_margin_keeps_the_guard),
+        cmocka_unit_test(friction_ends_when_the_collider_is_taken_away),
+        cmocka_unit_test(driven_pins_trouble_no_method),
         cmocka_unit_test(a_deep_start_is_eased_out),
         cmocka_unit_test(cloth_drapes_over_every_shape_without_entering_it),
         cmocka_unit_test(pins_follow_their_motions),

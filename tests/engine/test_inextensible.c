@@ -86,6 +86,36 @@ static void projection_keeps_momentum(void **state) {
     weft_world_destroy(world);
 }
 
+/* A spinning square needs only the steady pull of its threads, however short the step. */
+static void short_steps_give_no_kicks(void **state) {
+    (void)state;
+    weft_material loose = THREADS;
+    loose.inextensible = 0.01;
+    loose.shear = loose.bend = 0;
+    weft_world *world = new_patch(2, 1, 0, loose);
+    const weft_fields weightless = {.size = sizeof weightless};
+    const double spin[4][3] = {{-1, 0, 1}, {-1, 0, -1}, {1, 0, 1}, {1, 0, -1}};
+    assert_ok(weft_world_set_fields(world, &weightless, &test_error));
+    assert_ok(weft_world_set_state(world, NULL, (const double *)spin, &test_error));
+    SET(world, integrator, WEFT_SYMPLECTIC_EULER);
+    SET(world, dt, 1e-4);
+    advance(world, 0.5);
+    assert_near(measures_of(world).kinetic_energy, 0.2, 0.002);
+    weft_world_destroy(world);
+}
+
+static void a_slack_thread_between_two_pins_is_left_alone(void **state) {
+    (void)state;
+    weft_world *world = new_threads(WEFT_SYMPLECTIC_EULER, 1.0 / 240);
+    const weft_motion gather = {
+        .size = sizeof gather, .kind = WEFT_MOTION_VELOCITY, .velocity = {0.1, 0, 0}};
+    assert_ok(weft_world_set_fixed(world, (const int32_t[]){1, 2}, 2, true, &test_error));
+    assert_ok(weft_world_drive_pins(world, (const int32_t[]){0}, 1, &gather, &test_error));
+    advance(world, 0.1);
+    assert_in_range(stats_of(world).projection_iterations, 1, 24 * 10);
+    weft_world_destroy(world);
+}
+
 static void pins_that_go_too_far_are_named(void **state) {
     (void)state;
     weft_world *world = new_threads(WEFT_SYMPLECTIC_EULER, 1.0 / 240);
@@ -104,6 +134,8 @@ int main(void) {
         cmocka_unit_test(a_sheet_swings_from_a_taut_row_without_stretching),
         cmocka_unit_test(it_works_with_wind_and_colliders),
         cmocka_unit_test(projection_keeps_momentum),
+        cmocka_unit_test(short_steps_give_no_kicks),
+        cmocka_unit_test(a_slack_thread_between_two_pins_is_left_alone),
         cmocka_unit_test(pins_that_go_too_far_are_named),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -97,6 +97,19 @@ static void a_bounce_follows_the_original(void **state) {
     weft_world_destroy(world);
 }
 
+static void ode15s_lengthens_its_step_between_bounces(void **state) {
+    (void)state;
+    weft_world *world = new_box((weft_springies){.model = WEFT_MODEL_XSPRINGIES}, 10);
+    throw_mass(world, 100, 3, 0, 0, 1, 0); /* at rest on the floor, and so bounced in every step */
+    SET(world, integrator, WEFT_ODE15S);
+    SET(world, tolerance, 1e-9);
+    advance(world, 0.001);
+    SET(world, tolerance, 0.1);
+    advance(world, 1);
+    assert_near(stats_of(world).last_step, 0.02, 0.002);
+    weft_world_destroy(world);
+}
+
 /* Equal masses in pairs, all over the grid's squares. Each pair must meet exactly once. */
 static void colliding_masses_trade_velocities(void **state) {
     (void)state;
@@ -170,6 +183,7 @@ int main(void) {
         cmocka_unit_test(attraction_and_the_pairwise_force_give_circular_orbits),
         cmocka_unit_test(these_forces_keep_the_energy_that_they_report),
         cmocka_unit_test(a_bounce_follows_the_original),
+        cmocka_unit_test(ode15s_lengthens_its_step_between_bounces),
         cmocka_unit_test(colliding_masses_trade_velocities),
         cmocka_unit_test(a_stack_of_discs_settles_under_long_implicit_steps),
         cmocka_unit_test(every_jacobian_passes_the_check),

@@ -1,6 +1,8 @@
 /* The wind against closed forms. */
 #include "worlds.h"
 
+#include <stdio.h>
+
 static const weft_material CLOTH = {
     .density = 0.2, .structural = 100, .shear = 10, .bend = 0.1, .damping = 1e-3};
 
@@ -77,6 +79,19 @@ static void gusts_are_seeded_and_stay_within_their_strength(void **state) {
     assert_true(totals[0] == totals[1] && totals[0] != totals[2]);
 }
 
+static void a_blow_up_names_the_step_that_was_stable_before_it(void **state) {
+    (void)state;
+    weft_world *world = new_sheet(6, 5, 0);
+    char step[32];
+    blow(world, 3, 2, 0, 0);
+    SET(world, integrator, WEFT_SYMPLECTIC_EULER);
+    SET(world, dt, WEFT_AUTO);
+    snprintf(step, sizeof step, "up to %.3g s", weft_world_step_size(world));
+    SET(world, dt, 0.02);
+    assert_fails(weft_world_advance(world, 2, &test_error), WEFT_DIVERGED, step);
+    weft_world_destroy(world);
+}
+
 static void its_jacobians_pass_the_check(void **state) {
     (void)state;
     weft_world *world = new_sheet(6, 5, 0);
@@ -91,6 +106,7 @@ int main(void) {
         cmocka_unit_test(without_air_damping_leaves_free_fall_alone),
         cmocka_unit_test(a_slanting_wind_has_both_parts),
         cmocka_unit_test(gusts_are_seeded_and_stay_within_their_strength),
+        cmocka_unit_test(a_blow_up_names_the_step_that_was_stable_before_it),
         cmocka_unit_test(its_jacobians_pass_the_check),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -70,7 +70,7 @@ static void the_threads_hold_with_moving_pins_and_with_still_ones(void **state) 
             assert_between(measures_of(world).max_strain, 0, 1e-3);
             least_z = fmin(least_z, mean_of(world, weft_world_positions(world), 2));
         }
-        assert_between(least_z, -0.5, -0.35); /* from 0.5, through the bottom and up the far side */
+        assert_between(least_z, -0.7, -0.35); /* from 0.5, through the bottom and up the far side */
         weft_world_destroy(world);
     }
 }

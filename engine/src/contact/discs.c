@@ -41,7 +41,7 @@ static void meet(weft_discs *discs, const double *x, square place, weft_disc_pai
 
 static void enter(weft_discs *discs, const double *x, square place, int32_t disc, int32_t entry) {
     const uint64_t hash = weft_mix((uint64_t)(uint32_t)place.i << 32 | (uint32_t)place.j);
-    int32_t *latest = &discs->buckets[hash % discs->bucket_capacity];
+    int32_t *latest = &discs->buckets[(hash >> 32) * discs->bucket_capacity >> 32];
     for (int32_t e = *latest; e >= 0; e = discs->entries[e].earlier) {
         const struct weft_disc_entry *other = &discs->entries[e];
         if (other->place.i == place.i && other->place.j == place.j)
@@ -61,7 +61,9 @@ void weft_discs_search(weft_discs *discs, const double *x) {
     discs->pair_count = 0;
     discs->cell = 0;
     for (int32_t row = 0; row < count; row++) discs->cell += 4 * discs->layout->radius[row] / count;
-    if (!WEFT_GROW(discs->arena, discs->buckets, discs->bucket_capacity, 4 * (size_t)count)) return;
+    if (count == 0 ||
+        !WEFT_GROW(discs->arena, discs->buckets, discs->bucket_capacity, 4 * (size_t)count))
+        return;
     for (size_t i = 0; i < discs->bucket_capacity; i++) discs->buckets[i] = -1;
     for (int32_t disc = 0, entries = 0; disc < count; disc++) {
         const vec3 center = center_of(discs, x, disc);

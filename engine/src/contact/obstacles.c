@@ -52,9 +52,11 @@ void weft_sweep_place(const weft_sweep *sweep, double start_time, double end_tim
 static double guard_level(const weft_layout *layout, int32_t row, int32_t collider) {
     const weft_collider *shape = &layout->description->colliders[collider].shape;
     const weft_touch *touch = weft_find_touch(layout, row, collider);
+    const double contact =
+        shape->margin - (touch ? touch->allowance : 0); /* where the penalty starts */
     const double skin =
-        shape->stiffness == WEFT_AUTO ? fmin(shape->margin - THINNEST_SKIN, 0) : -(double)INFINITY;
-    return fmax(skin, -0.8 * weft_shape_inradius(shape)) - (touch ? touch->allowance : 0);
+        shape->stiffness == WEFT_AUTO ? fmin(contact - THINNEST_SKIN, 0) : -(double)INFINITY;
+    return fmax(skin, fmin(contact, 0) - 0.8 * weft_shape_inradius(shape));
 }
 
 /* A quick test that the path stays away. A ball's turning about its centre changes nothing. */

@@ -16,6 +16,8 @@ static const double GRIP_LENGTH = 1e-4;
 
 static const double EASING_SPEED = 0.3; /* m/s, out of a deep start */
 
+static const double HARD_IMPACT = 0.2; /* m/s lost within one step */
+
 static const double CAUGHT_DEPTH = 1e-8; /* m */
 
 /* An implicit step looks this many steps ahead for impacts. */
@@ -80,6 +82,11 @@ static weft_spring_law law_of(const weft_layout *layout, int32_t row, const weft
         stiffness, weft_or_automatic(shape->damping, 2 * DAMPING_RATIO * sqrt(stiffness * mass))};
 }
 
+/* From 1 for a step that follows a bounce closely, to 0 for one that is as long as the bounce. */
+static double resolution(const weft_layout *layout, int32_t row, double h, double stiffness) {
+    return fmax(1 - h * sqrt(stiffness * layout->inverse_mass[row]) / M_PI, 0);
+}
+
 static weft_surface surface_for(const weft_term *term, const weft_evaluation *at, int32_t row,
                                 int32_t collider, vec3 x) {
     const weft_obstacle *obstacle = obstacle_of(term, collider);
@@ -120,7 +127,7 @@ static bool find_contact(const weft_term *term, const weft_evaluation *at, int32
     weft_spring_law law = law_of(layout, row, obstacle->shape);
     /* An implicit step that is longer than a bounce damps it anyway, and more only slows Newton. */
     if (at->start_x && obstacle->shape->damping == WEFT_AUTO)
-        law.damping *= fmax(1 - self->step * FREQUENCY / M_PI, 0);
+        law.damping *= resolution(layout, row, self->step, law.stiffness);
     *contact = (weft_contact){
         .normal = surface.normal,
         .depth = depth,
@@ -253,6 +260,29 @@ static void limit_move(const weft_term *term, const weft_evaluation *at, const w
                       &(row_job){term, at, 0, move});
 }
 
+/* A method that remembers earlier steps would turn a sudden stop into a bounce. So a hard impact is
+ * a jump, after which the particle moves with the surface. A damping of the user's own is left to
+ * act. */
+static bool absorb_impacts(const weft_term *term, const weft_evaluation *at, double *v) {
+    const weft_layout *layout = term->layout;
+    const double h = ((const colliders *)term->data)->step;
+    bool jumped = false;
+    weft_contact contact;
+    prepare(term, at);
+    for (int32_t row = 0; row < layout->rows; row++)
+        for (int32_t c = 0; c < term->description->collider_count; c++) {
+            if (obstacle_of(term, c)->shape->damping != WEFT_AUTO ||
+                !find_contact(term, at, row, c, &contact) || contact.anchored ||
+                h * weft_contact_load(&contact) < HARD_IMPACT * layout->mass[row] ||
+                resolution(layout, row, h, contact.stiffness) > 0)
+                continue;
+            weft_row_add(layout, v, row,
+                         vec3_scale(-vec3_dot(contact.velocity, contact.normal), contact.normal));
+            jumped = true;
+        }
+    return jumped;
+}
+
 /* The memory of a contact that stands. After an edit, h is 0, and whatever depth the edit added is
  * allowed, to be taken back slowly. */
 static weft_touch remember(const row_job *job, int32_t row, int32_t collider,
@@ -265,6 +295,7 @@ static weft_touch remember(const row_job *job, int32_t row, int32_t collider,
         touch.anchor = weft_pose_undo(&obstacle_of(job->term, collider)->pose, anchor);
     if (job->h == 0) {
         touch.allowance += fmax(contact->depth - touch.depth, 0);
+        touch.depth = fmin(touch.depth, contact->depth);
         return touch;
     }
     const double eased = fmin(touch.allowance, fmax(EASING_SPEED * job->h, -contact->depth));
@@ -335,6 +366,7 @@ const weft_force_type weft_colliders_force = {
     .energy = energy,
     .add_rates = add_rates,
     .limit_move = limit_move,
+    .absorb_impacts = absorb_impacts,
     .accept = accept,
     .provoke = provoke,
     .can_add_energy = true,

@@ -78,6 +78,8 @@ struct weft_force_type {
     /* As weft_system's. `at` has the same arrays as `move`. */
     void (*limit_move)(const weft_term *term, const weft_evaluation *at, const weft_move *move);
 
+    /* May make the velocities `v` of an implicit step's end jump, and says whether it did. */
+    bool (*absorb_impacts)(const weft_term *term, const weft_evaluation *at, double *v);
     /* Evaluation never changes the state that a force owns; an accepted step does, here. */
     void (*accept)(const weft_term *term, const weft_evaluation *at, double h);
 

@@ -67,7 +67,8 @@ static vec3 gust_at(const weft_description *d, double phase) {
     const double whole = floor(phase), t = phase - whole, blend = t * t * (3 - 2 * t);
     vec3 gust = {0};
     for (int32_t i = 0; i < 2; i++) {
-        uint64_t random = weft_mix(d->wind.gust_seed) + weft_mix((uint64_t)fmod(whole + i, 0x1p52));
+        uint64_t random =
+            weft_mix(d->wind.gust_seed) + weft_mix((uint64_t)(int64_t)fmod(whole + i, 0x1p52));
         gust = vec3_add_scaled(gust, i ? blend : 1 - blend,
                                weft_random_vector(&random, d->dimensions));
     }

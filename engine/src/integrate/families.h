@@ -29,7 +29,8 @@ weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double 
                                weft_state base, const double *guess, weft_sample *solution,
                                weft_error *error);
 
-/* The largest ratio of `error` to what the tolerances allow between `now` and `next`. */
+/* The largest ratio of `error` to what the tolerances allow between `now` and `next`. Clears its
+ * prescribed entries. */
 double weft_error_ratio(const weft_stepper *stepper, weft_state error);
 
 /* Two sums that go together: one for x and one for v. */

@@ -45,6 +45,7 @@ static weft_status keep_step(weft_stepper *stepper, double h, double end_time, w
 
     weft_history *history = &stepper->history;
     history->step = h;
+    history->jumped = jumped;
     history->known_steps += history->known_steps < WEFT_MAX_STEPS;
     if (jumped) history->known_steps = 0;
     stepper->stats->steps++;

@@ -68,14 +68,14 @@ static const weft_butcher SDIRK3 = {
     .b = {B1, B2, G3},
 };
 
-static const weft_multistep BDF1 = {1, {0}, {0}, 1};
-static const weft_multistep BDF2 = {2, {0, -1.0 / 3}, {0}, 2.0 / 3};
-static const weft_multistep AB2 = {2, {0}, {3.0 / 2, -1.0 / 2}, 0};
-static const weft_multistep AB3 = {3, {0}, {23.0 / 12, -16.0 / 12, 5.0 / 12}, 0};
-static const weft_multistep AB4 = {4, {0}, {55.0 / 24, -59.0 / 24, 37.0 / 24, -9.0 / 24}, 0};
-static const weft_multistep AM2 = {1, {0}, {1.0 / 2}, 1.0 / 2};
-static const weft_multistep AM3 = {2, {0}, {8.0 / 12, -1.0 / 12}, 5.0 / 12};
-static const weft_multistep AM4 = {3, {0}, {19.0 / 24, -5.0 / 24, 1.0 / 24}, 9.0 / 24};
+static const weft_multistep BDF1 = {1, {0}, {0}, 1, NULL};
+static const weft_multistep BDF2 = {2, {0, -1.0 / 3}, {0}, 2.0 / 3, &BDF1};
+static const weft_multistep AB2 = {2, {0}, {3.0 / 2, -1.0 / 2}, 0, NULL};
+static const weft_multistep AB3 = {3, {0}, {23.0 / 12, -16.0 / 12, 5.0 / 12}, 0, NULL};
+static const weft_multistep AB4 = {4, {0}, {55.0 / 24, -59.0 / 24, 37.0 / 24, -9.0 / 24}, 0, NULL};
+static const weft_multistep AM2 = {1, {0}, {1.0 / 2}, 1.0 / 2, NULL};
+static const weft_multistep AM3 = {2, {0}, {8.0 / 12, -1.0 / 12}, 5.0 / 12, NULL};
+static const weft_multistep AM4 = {3, {0}, {19.0 / 24, -5.0 / 24, 1.0 / 24}, 9.0 / 24, NULL};
 
 #define NAMED(text, line, number) \
     .info.name = (text), .info.summary = (line), .info.order = (number)

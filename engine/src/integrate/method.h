@@ -24,6 +24,9 @@ enum { WEFT_MAX_STEPS = 4 };
 typedef struct weft_multistep {
     int32_t steps;
     double past[WEFT_MAX_STEPS], slope[WEFT_MAX_STEPS], new_slope;
+    /* Takes the step after a jump, or NULL for the usual start. Impacts come in runs, and a stage
+     * of that start would bounce off the next. */
+    const struct weft_multistep *after_jump;
 } weft_multistep;
 
 /* How a method with error control chooses its steps. */

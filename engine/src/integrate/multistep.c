@@ -3,9 +3,8 @@
 
 /* The part of the step that is known beforehand. The differences come first, so that they cancel
  * before y is added, and a fixed particle stays exactly where it is. */
-static void list_known_part(const weft_stepper *stepper, double h, weft_state out,
-                            weft_sum sums[2]) {
-    const weft_multistep *table = stepper->method.multistep;
+static void list_known_part(const weft_stepper *stepper, const weft_multistep *table, double h,
+                            weft_state out, weft_sum sums[2]) {
     sums[0] = (weft_sum){.out = out.x};
     sums[1] = (weft_sum){.out = out.v};
     for (int32_t j = 0; j < table->steps; j++) {
@@ -19,13 +18,14 @@ static void list_known_part(const weft_stepper *stepper, double h, weft_state ou
 
 weft_status weft_step_multistep(weft_stepper *stepper, double h, weft_error *error) {
     const weft_multistep *table = stepper->method.multistep;
+    if (stepper->history.jumped && table->after_jump) table = table->after_jump;
     const bool uses_slopes = table->slope[0] != 0, implicit = table->new_slope != 0;
     if (stepper->history.known_steps < table->steps - 1) {
         if (uses_slopes) weft_stepper_evaluate(stepper, stepper->time, &stepper->now, NULL, 0);
         return weft_step_runge_kutta(stepper, h, error);
     }
     weft_sum sums[2];
-    list_known_part(stepper, h, implicit ? stepper->base : stepper->next.y, sums);
+    list_known_part(stepper, table, h, implicit ? stepper->base : stepper->next.y, sums);
     if (uses_slopes)
         weft_stepper_evaluate(stepper, stepper->time, &stepper->now, sums, 2);
     else

@@ -127,6 +127,9 @@ static bool judge(weft_stepper *stepper, double h, double ratio) {
         return false;
     }
     extend_history(stepper);
+    /* Where every step ends in a jump, this is the only chance to grow. */
+    if (history->jumped)
+        history->wanted_step = fmax(history->wanted_step, h * fmin(step_factor(1, ratio), 2));
     /* The higher differences mean something only after k + 1 equal steps. */
     if (++history->streak <= history->order) return true;
     history->streak = history->order + 1;

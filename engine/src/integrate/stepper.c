@@ -97,6 +97,11 @@ void weft_stepper_evaluate(const weft_stepper *stepper, double time, weft_sample
     sample->has_a = true;
 }
 
+/* The system sets prescribed entries itself, so no method's formula holds for them. */
+static void clear_prescribed(const weft_system *system, double *vector) {
+    for (int32_t i = 0; i < system->size; i++) vector[i] = system->mass[i] > 0 ? vector[i] : 0;
+}
+
 /* The acceleration comes from the equation. To evaluate it would multiply what error Newton leaves
  * by the stiffness. */
 weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double gamma,
@@ -107,6 +112,7 @@ weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double 
     const weft_sum sums[] = {weft_sum_of(solution->a, solution->y.v, -1, base.v),
                              weft_sum_start(solution->a, 1 / gamma, solution->a)};
     weft_stepper_sum(stepper, sums, 2);
+    clear_prescribed(stepper->system, solution->a);
     solution->has_a = true;
     return WEFT_OK;
 }
@@ -114,6 +120,8 @@ weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double 
 double weft_error_ratio(const weft_stepper *stepper, weft_state error) {
     const weft_system *system = stepper->system;
     const weft_state now = stepper->now.y, next = stepper->next.y;
+    clear_prescribed(system, error.x);
+    clear_prescribed(system, error.v);
     const double of_v =
         weft_max_ratio(system->team, system->size, error.v,
                        (weft_allowance){stepper->tolerance, stepper->rtol, now.v, next.v});

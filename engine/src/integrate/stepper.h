@@ -17,6 +17,7 @@ typedef struct weft_sample {
 /* What earlier steps have left for the next, beside the vectors. A restart zeroes it. */
 typedef struct weft_history {
     int32_t known_steps; /* in a row, up to now */
+    bool jumped;         /* at the end of the last step */
     double step;         /* their length */
     double wanted_step;  /* by the controller, or 0 before the first */
     int32_t streak;      /* steps since the controller last changed its mind */

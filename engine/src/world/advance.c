@@ -73,6 +73,8 @@ static void explain_divergence(weft_world *world, weft_error *error) {
     weft_simulation *simulation = world->simulation;
     const weft_method *method = &simulation->stepper.method;
     const weft_error cause = *error;
+    weft_mechanics_load(&simulation->mechanics, simulation->stepper.now.y.x,
+                        simulation->stepper.now.y.v);
     const double h = world->stats.last_step, stable = stable_step(simulation);
     if (simulation->out_of_reach)
         *error = cause;

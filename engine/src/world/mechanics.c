@@ -66,7 +66,10 @@ void weft_mechanics_load(const weft_mechanics *mechanics, double *x, double *v) 
     for (int32_t row = 0; row < layout->rows; row++) {
         const int32_t index = layout->index_of[row];
         weft_row_set(layout, x, row, d->positions[index]);
-        weft_row_set(layout, v, row, d->particles[index].fixed ? (vec3){0} : d->velocities[index]);
+        weft_row_set(layout, v, row,
+                     d->particles[index].fixed && !d->particles[index].drive
+                         ? (vec3){0}
+                         : d->velocities[index]);
     }
 }
 

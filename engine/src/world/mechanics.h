@@ -40,7 +40,8 @@ void weft_mechanics_assemble(const weft_mechanics *mechanics, const weft_evaluat
 /* Puts the pins that follow a motion where it has them at this time. */
 void weft_mechanics_drive(const weft_mechanics *mechanics, double time, double *x, double *v);
 
-/* Copies the description's positions and velocities. Fixed particles get no velocity. */
+/* Copies the description's positions and velocities. A fixed particle has none, unless it is
+ * driven. */
 void weft_mechanics_load(const weft_mechanics *mechanics, double *x, double *v);
 
 #endif

@@ -22,7 +22,8 @@ static const double LEAST_DAMPING = 1e-9, MOST_DAMPING = 1e3;
 static const double SETBACK = 100;
 
 /* A row between two pins has no strain only if it is straight, where the iteration is slowest. So a
- * thread may keep this share of its limit. */
+ * thread may keep this share of its limit. Any more goes at once: to let it build up to the limit
+ * would give a kick that grows as the step shrinks. */
 static const double SLACK = 0.3;
 
 static void list_ends(const weft_projection *self) {
@@ -185,7 +186,8 @@ static weft_status iterate(weft_projection *self, const double *start_x, double 
                            weft_error *error) {
     double damping = LEAST_DAMPING, squares = measure(self, x), least = squares;
     for (int32_t count = 1;
-         count <= MOST_ITERATIONS && self->shortfall >= 1 && damping < MOST_DAMPING; count++) {
+         count <= MOST_ITERATIONS && (count == 1 || self->shortfall >= 1) && damping < MOST_DAMPING;
+         count++) {
         const weft_status status = propose(self, x, damping);
         if (status == WEFT_NO_MEMORY) return WEFT_OUT_OF_MEMORY(error);
         least = fmin(least, squares);
@@ -208,7 +210,7 @@ weft_status weft_project(weft_projection *projection, const double *start_x, dou
                          weft_state end, bool *moved, weft_error *error) {
     const weft_layout *layout = projection->sweep->layout;
     projection->shortfall = weft_threads_measure(&projection->threads, end.x);
-    if (projection->shortfall < 1 || isinf(projection->shortfall)) return WEFT_OK;
+    if (projection->shortfall <= SLACK || isinf(projection->shortfall)) return WEFT_OK;
 
     const double start = weft_seconds();
     memcpy(projection->unprojected, end.x, sizeof(double) * 3 * layout->stride);

@@ -88,6 +88,8 @@ static weft_status accept_step(void *self, weft_point start, double h, weft_stat
         *jumped |= weft_bounce(&simulation->discs, start.x, start.v, h, end.x, end.v);
     for (int32_t i = 0; i < mechanics->acting_count; i++) {
         const weft_term *term = &mechanics->acting[i];
+        if (at.start_x && term->type->absorb_impacts)
+            *jumped |= term->type->absorb_impacts(term, &at, end.v);
         if (term->type->accept) term->type->accept(term, &at, h);
     }
     return WEFT_OK;

@@ -41,6 +41,10 @@ double weft_threads_measure(const weft_threads *threads, const double *x) {
         const vec3 span = span_of(threads, i, x);
         const double length = vec3_length(span), rest = threads->items[i].rest;
         threads->strain[i] = length / rest - 1;
+        const double *inverse_mass = threads->layout->inverse_mass;
+        const int32_t *ends = threads->items[i].ends;
+        if (length < rest && inverse_mass[ends[0]] + inverse_mass[ends[1]] == 0)
+            threads->strain[i] = 0; /* slack between two pins, which nothing could mend */
         threads->gradient[i] = vec3_scale(length > 0 ? 1 / (length * rest) : 0, span);
         const double ratio = fabs(threads->strain[i]) / threads->items[i].limit;
         if (!(ratio <= worst)) worst = isnan(ratio) ? (double)INFINITY : ratio;
