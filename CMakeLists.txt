@@ -1,7 +1,7 @@
 cmake_minimum_required(VERSION 3.18)
 project(weft VERSION 0.1.0 DESCRIPTION "A sparse-implicit cloth engine" LANGUAGES C)
 
-option(WEFT_WERROR "Treat compiler warnings as errors" OFF)
+option(WEFT_WERROR "Treat compiler warnings as errors" "$ENV{WEFT_WERROR}")
 option(WEFT_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

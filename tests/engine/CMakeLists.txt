@@ -24,7 +24,7 @@ foreach(name IN ITEMS cholesky team)
 endforeach()
 
 # The same tests with plain code at AVX-512's width, so that any machine tries that layout.
-weft_add_kernels(weft_wide plain -DWEFT_VECTOR_BYTES=64 -Wno-psabi)
+weft_add_kernels(weft_wide plain -DWEFT_VECTOR_BYTES=64 -Wno-psabi -O0)
 add_executable(test_wide test_cholesky.c $<TARGET_OBJECTS:weft_wide>)
 weft_compile_options(test_wide)
 target_include_directories(test_wide PRIVATE ${PROJECT_SOURCE_DIR}/engine/src)
