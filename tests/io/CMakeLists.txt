@@ -14,4 +14,4 @@ target_link_libraries(test_xsp PRIVATE PkgConfig::Zlib)
 execute_process(
   COMMAND localedef --force --quiet --inputfile=${CMAKE_CURRENT_SOURCE_DIR}/comma.locale ./comma
   WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
-set_tests_properties(saved_files PROPERTIES ENVIRONMENT LOCPATH=${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(test_saved_files PRIVATE LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")

@@ -2,6 +2,7 @@
 #include "io/runs.h"
 
 #include <locale.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define BOM "\xEF\xBB\xBF"
@@ -71,7 +72,12 @@ static void refuses_a_decimal_comma(void **state) {
 
 static void ignores_the_locale_of_the_host(void **state) {
     (void)state;
-    if (!setlocale(LC_NUMERIC, "comma")) skip();
+    /* Set only for this call: with it, glibc's newlocale leaks, and libraries call that as they
+     * load. */
+    setenv("LOCPATH", LOCALE_DIR, 1);
+    const bool found = setlocale(LC_NUMERIC, "comma") != NULL;
+    unsetenv("LOCPATH");
+    if (!found) skip();
     weft_world_destroy(load_text("a.xsp", clean_xsp, NULL));
     assert_is_the_clean_scene("a.xsp");
 
