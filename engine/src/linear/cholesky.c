@@ -183,7 +183,3 @@ void weft_cholesky_solve(weft_cholesky *cholesky, int32_t stride, const double *
 double weft_cholesky_flops(const weft_cholesky *cholesky) {
     return cholesky->plan.flops;
 }
-
-double weft_cholesky_size(const weft_cholesky *cholesky) {
-    return (double)cholesky->plan.panel_size;
-}

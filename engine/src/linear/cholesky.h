@@ -25,7 +25,4 @@ void weft_cholesky_solve(weft_cholesky *cholesky, int32_t stride, const double *
 /* Of one factorisation, without the work spent on padding. */
 double weft_cholesky_flops(const weft_cholesky *cholesky);
 
-/* The numbers in the factor. */
-double weft_cholesky_size(const weft_cholesky *cholesky);
-
 #endif

@@ -170,7 +170,6 @@ static bool analyze(cholmod_twin *self, const vec3 *places) {
     write_pattern(self);
     self->factor = cholmod_l_analyze(self->lower, &self->common);
     self->base.flops = self->common.fl;
-    self->base.size = self->common.lnz;
     return self->factor != NULL;
 }
 

@@ -145,6 +145,5 @@ weft_preconditioner *weft_fast_factor_create(const weft_matrix *matrix, const ve
         return NULL;
     }
     self->base.flops = weft_cholesky_flops(self->cholesky);
-    self->base.size = weft_cholesky_size(self->cholesky);
     return &self->base;
 }

@@ -15,7 +15,6 @@ struct weft_preconditioner {
     weft_status (*apply)(weft_preconditioner *self, const double *r, double *z);
     void (*destroy)(weft_preconditioner *self);
     double flops;      /* of one factorisation */
-    double size;       /* numbers in the factor */
     bool omits_blocks; /* P lacks some of the matrix's blocks */
 };
 
