@@ -60,7 +60,8 @@ add_library(weft_objects OBJECT
   src/model/contact_cache.c
   src/model/edges.c
   src/model/fabric_shape.c
-    src/model/layout.c
+    src/model/islands.c
+  src/model/layout.c
   src/model/mesh_collider.c
   src/model/mesh_springs.c
   src/model/motion.c
@@ -162,6 +163,7 @@ add_library(weft_objects OBJECT
   src/world/host_forces.c
   src/world/id_map.c
   src/world/jerks.c
+  src/world/look.c
   src/world/maps.c
     src/world/material.c
   src/world/measure.c

@@ -63,13 +63,26 @@ weft_status render_job_add_output(render_job *made, const char *path, double rat
     return added.is_still || made->spool ? WEFT_OK : spool_failure(error);
 }
 
+static weft_status keep_shot(render_job *made, weft_error *error) {
+    if (made->frames++ == 0) made->framing = framing_start(&made->shot, made->size);
+    framing_include(&made->framing, &made->shot);
+    return made->spool ? spool_write(made->spool, &made->shot, error) : WEFT_OK;
+}
+
 weft_status render_job_add_frame(render_job *made, const weft_world *world, weft_error *error) {
     const weft_status status = snapshot_capture(&made->shot, world, 1, error);
     if (status != WEFT_OK) return status;
     if (made->style.contacts) snapshot_add_crossings(&made->shot, world);
-    if (made->frames++ == 0) made->framing = framing_start(&made->shot, made->size);
-    framing_include(&made->framing, &made->shot);
-    return made->spool ? spool_write(made->spool, &made->shot, error) : WEFT_OK;
+    return keep_shot(made, error);
+}
+
+weft_status render_job_add_recorded(render_job *made, const weft_world *world, double time,
+                                    const double *positions, weft_error *error) {
+    const weft_status status =
+        made->frames == 0 ? snapshot_capture_setting(&made->shot, world, 1, error) : WEFT_OK;
+    if (status != WEFT_OK) return status;
+    snapshot_pose(&made->shot, world, time, positions);
+    return keep_shot(made, error);
 }
 
 /* Gives the snapshot to the stills or to the rest, and draws it only if one of them keeps it. */

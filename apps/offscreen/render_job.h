@@ -20,6 +20,10 @@ weft_status render_job_add_output(render_job *made, const char *path, double rat
 /* Stores the next frame. The world's contents must not change between frames. */
 weft_status render_job_add_frame(render_job *made, const weft_world *world, weft_error *error);
 
+/* The same for a frame of a recording of that world. `positions` is [particle_count][3]. */
+weft_status render_job_add_recorded(render_job *made, const weft_world *world, double time,
+                                    const double *positions, weft_error *error);
+
 /* Hears the share of the frames that is drawn. False ends the videos there. */
 typedef bool render_job_watcher(void *user, double share);
 

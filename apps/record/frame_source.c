@@ -122,15 +122,11 @@ weft_status frame_source_pose(frame_source *source, int64_t frame, weft_error *e
     if (status != WEFT_OK) return status;
 
     snapshot *shot = &source->shot;
-    shot->time = moment.time;
-    shot->contact_count = 0; /* which are not recorded */
+    snapshot_pose(shot, source->world, moment.time, source->positions);
     shot->probe = moment.probe;
     shot->pull = moment.pull;
     shot->pulled =
         moment.pull.enabled ? weft_world_find_particle(source->world, moment.pull.particle) : -1;
-    for (int32_t i = 0; i < shot->particle_count; i++)
-        shot->positions[i] = vec3_load(&source->positions[3 * (size_t)i]);
-    snapshot_pose_colliders(shot, source->world, moment.time);
     return WEFT_OK;
 }
 

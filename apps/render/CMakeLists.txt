@@ -20,9 +20,11 @@ add_library(weft_render STATIC
   cloth_pass.c
   collider_pass.c
   domain.c
+  dye.c
   failure.c
   figure.c
   ground.c
+  image.c
   legend.c
   mesh_collider_pass.c
   pattern.c
@@ -34,7 +36,8 @@ add_library(weft_render STATIC
   solid.c
   style.c
   surface.c
-  text.c)
+  text.c
+  texture.c)
 weft_compile_options(weft_render)
 target_include_directories(weft_render PUBLIC ..)
 target_link_libraries(weft_render PUBLIC weft::weft weft_host PRIVATE weft_glad weft_shaders PkgConfig::Stb)

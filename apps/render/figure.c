@@ -46,7 +46,7 @@ typedef struct pen {
 
 static render_color spring_color(const pen *with, double length, double rest) {
     const double strain = rest > 0 ? length / rest - 1 : INFINITY;
-    if (with->style->strain) return color_of_strain(strain / with->style->strain_range);
+    if (with->style->strain) return style_strain_color(with->style, strain);
     if (with->style->foreground.alpha > 0) return with->palette.spring;
     return color_mix(with->palette.spring, strain > 0 ? STRETCHED : SQUEEZED,
                      fmin(fabs(strain) / FULL_COLOR_STRAIN, 1));

@@ -5,7 +5,7 @@
 #include "render/figure.h"
 
 /* At the bottom right, in the units of camera_of_screen. It shrinks to fit a small viewport. */
-void legend_add(render_figure *figure, render_viewport viewport, double range,
+void legend_add(render_figure *figure, render_viewport viewport, const render_style *style,
                 const render_palette *palette);
 
 #endif

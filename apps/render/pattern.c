@@ -1,5 +1,7 @@
 #include "render/pattern.h"
 
+#include <string.h>
+
 static const double PERIODS = 12.5; /* across a square of the cloth's area */
 
 /* Where each corner is on a flat chart, in any units. */
@@ -35,23 +37,22 @@ typedef struct chart_measures {
         length; /* the integrals over the chart of |dX/du| and |dX/dv|, where X is the rest shape */
 } chart_measures;
 
-static chart_measures measure(const chart *map) {
+static chart_measures measure(const chart *map, const metric *rest_shapes) {
     chart_measures sum = {.bounds = BOX_EMPTY};
     for (size_t k = 0; k < 3 * (size_t)map->cloth->triangle_count; k += 3) {
-        vec3 flat[3], rest[3];
+        const metric rest = rest_shapes[k / 3];
+        vec3 flat[3];
         for (size_t c = 0; c < 3; c++) {
             flat[c] = chart_point(map, k + c);
-            rest[c] = vec3_load(rest_of(map->cloth, k + c));
             sum.bounds = box_include(sum.bounds, flat[c]);
         }
         const vec3 a = vec3_sub(flat[1], flat[0]), b = vec3_sub(flat[2], flat[0]);
-        const vec3 p = vec3_sub(rest[1], rest[0]), q = vec3_sub(rest[2], rest[0]);
         const double area = 0.5 * fabs(vec3_cross(a, b).z);
-        sum.rest_area += 0.5 * vec3_length(vec3_cross(p, q));
+        sum.rest_area += metric_area(rest);
         if (!(area > 0)) continue;
         sum.area += area;
-        sum.length.x += 0.5 * vec3_distance(vec3_scale(b.y, p), vec3_scale(a.y, q));
-        sum.length.y += 0.5 * vec3_distance(vec3_scale(a.x, q), vec3_scale(b.x, p));
+        sum.length.x += 0.5 * metric_length(rest, b.y, -a.y);
+        sum.length.y += 0.5 * metric_length(rest, -b.x, a.x);
     }
     return sum;
 }
@@ -62,19 +63,36 @@ static double periods_per_unit(double wanted, double span) {
     return wanted * span > 6 ? (floor(wanted * span) + 0.5) / span : wanted;
 }
 
-void pattern_lay(const weft_cloth *cloth, snapshot_corner *corners) {
+static vec2 scale_of_checks(const chart_measures *sum) {
+    const double weight = sum->area * sqrt(sum->rest_area);
+    const double per_length = weight > 0 ? PERIODS / weight : 0;
+    const vec3 span = vec3_sub(sum->bounds.high, sum->bounds.low);
+    return (vec2){periods_per_unit(per_length * sum->length.x, span.x),
+                  periods_per_unit(per_length * sum->length.y, span.y)};
+}
+
+static vec2 scale_of_texture(const chart_measures *sum, double size) {
+    const double per_length = sum->area > 0 ? 1 / (sum->area * size) : 0;
+    return (vec2){per_length * sum->length.x, per_length * sum->length.y};
+}
+
+void pattern_lay(const weft_cloth *cloth, const metric *rest_shapes, const weft_look *look,
+                 snapshot_corner *corners) {
+    const size_t count = 3 * (size_t)cloth->triangle_count;
+    if (look->texture && look->texture_size == 0) {
+        const float *uvs = cloth->mesh_uvs ? cloth->mesh_uvs : cloth->uvs;
+        for (size_t k = 0; k < count; k++) memcpy(corners[k].uv, uvs + 2 * k, sizeof corners[k].uv);
+        return;
+    }
     chart map = {.cloth = cloth, .by_uvs = true};
-    chart_measures sum = measure(&map);
+    chart_measures sum = measure(&map, rest_shapes);
     if (!(sum.area > 0)) {
         map = chart_by_projection(cloth);
-        sum = measure(&map);
+        sum = measure(&map, rest_shapes);
     }
-    const double weight = sum.area * sqrt(sum.rest_area);
-    const double per_length = weight > 0 ? PERIODS / weight : 0;
-    const vec3 span = vec3_sub(sum.bounds.high, sum.bounds.low);
-    const vec2 scale = {periods_per_unit(per_length * sum.length.x, span.x),
-                        periods_per_unit(per_length * sum.length.y, span.y)};
-    for (size_t k = 0; k < 3 * (size_t)cloth->triangle_count; k++) {
+    const vec2 scale =
+        look->texture ? scale_of_texture(&sum, look->texture_size) : scale_of_checks(&sum);
+    for (size_t k = 0; k < count; k++) {
         const vec3 place = vec3_sub(chart_point(&map, k), sum.bounds.low);
         corners[k].uv[0] = (float)(scale.x * place.x);
         corners[k].uv[1] = (float)(scale.y * place.y);

@@ -5,8 +5,9 @@
 
 #include "render/snapshot.h"
 
-/* Sets the `uv` of each of the cloth's corners, in periods of the pattern. A cloth whose UVs cover
- * no area is patterned as it is seen along its thinnest axis. */
-void pattern_lay(const weft_cloth *cloth, snapshot_corner *corners);
+/* Sets the `uv` of each of the cloth's corners, in periods of the pattern or in widths of its
+ * texture. A cloth whose UVs cover no area is patterned as it is seen along its thinnest axis. */
+void pattern_lay(const weft_cloth *cloth, const metric *rest_shapes, const weft_look *look,
+                 snapshot_corner *corners);
 
 #endif

@@ -10,6 +10,7 @@ render_sight sight_of(const render_camera *camera) {
     const double azimuth = camera->yaw - 0.9;
     return (render_sight){.world_to_clip = camera_world_to_clip(camera),
                           .eye = camera_eye(camera),
+                          .density = camera->viewport.density,
                           .to_light = vec3_unit((vec3){sin(azimuth), 1.3, cos(azimuth)})};
 }
 

@@ -16,9 +16,10 @@ typedef struct render_sight {
     bool is_light; /* the pass only casts shadows */
     mat4 world_to_shadow;
     double shadow_texel; /* its size in the world, or 0 with no shadows */
+    double density;      /* pixels in a point */
 } render_sight;
 
-enum { SHADOW_HEIGHTS_UNIT = 1, POINTS_UNIT = 2 }; /* of textures */
+enum { SHADOW_HEIGHTS_UNIT = 1, POINTS_UNIT = 2, IMAGE_UNIT = 3 }; /* of textures */
 
 /* The light is over the viewer's left shoulder, wherever the camera goes. */
 render_sight sight_of(const render_camera *camera);

@@ -95,7 +95,7 @@ static void draw_plane(const scene_renderer *renderer, const subject *seen) {
 static void draw_solids(const scene_renderer *renderer, const subject *seen,
                         const render_sight *sight) {
     glEnable(GL_DEPTH_TEST);
-    cloth_pass_draw(&renderer->cloth, sight, seen->style);
+    cloth_pass_draw(&renderer->cloth, seen->shot, sight, seen->style);
     collider_pass_draw_solid(&renderer->colliders, seen->shot, sight);
     mesh_collider_pass_draw(&renderer->mesh_colliders, sight);
     if (seen->style->wireframe && !sight->is_light)
@@ -139,7 +139,7 @@ static weft_status draw_on_top(scene_renderer *renderer, const render_figure *fi
 static weft_status draw_legend(scene_renderer *renderer, const subject *seen, weft_error *error) {
     const render_camera screen = camera_of_screen(renderer->viewport);
     figure_clear(&renderer->figure);
-    legend_add(&renderer->figure, renderer->viewport, seen->style->strain_range, &seen->palette);
+    legend_add(&renderer->figure, renderer->viewport, seen->style, &seen->palette);
     return draw_on_top(renderer, &renderer->figure, &screen, error);
 }
 

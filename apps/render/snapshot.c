@@ -5,6 +5,7 @@
 #include "weft/check.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { PATH_SAMPLES = 97 /* a prime, which keeps time with few periods */ };
 
@@ -49,13 +50,14 @@ static bool allocate_contents(snapshot *shot, const weft_world *world) {
     shot->particles = calloc(particles + 1, sizeof *shot->particles);
     shot->balls = calloc(particles + 1, sizeof *shot->balls);
     shot->positions = calloc(particles + 1, sizeof *shot->positions);
-    shot->rest_positions = calloc(particles + 1, sizeof *shot->rest_positions);
+    shot->rest_shapes = calloc(triangles + 1, sizeof *shot->rest_shapes);
+    shot->cloths = calloc(surface_count(world) + (size_t)1, sizeof *shot->cloths);
     shot->contacts = NULL; /* until there are any */
     shot->springs = calloc(springs + 1, sizeof *shot->springs);
     shot->corners = calloc(3 * triangles + 1, sizeof *shot->corners);
     shot->colliders = calloc(weft_world_collider_count(world) + (size_t)1, sizeof *shot->colliders);
     const bool has_collider_meshes = allocate_collider_meshes(shot, world);
-    return shot->particles && shot->balls && shot->positions && shot->rest_positions &&
+    return shot->particles && shot->balls && shot->positions && shot->rest_shapes && shot->cloths &&
            shot->springs && shot->corners && shot->colliders && has_collider_meshes;
 }
 
@@ -84,17 +86,46 @@ static void append_springs(snapshot *shot, const weft_world *world, int32_t firs
     }
 }
 
-static void append_surface(snapshot *shot, const weft_cloth *cloth) {
+/* False when out of memory. */
+static bool mark_seams(const weft_world *world, int32_t index, snapshot_corner *corners,
+                       size_t count) {
+    bool *is_seam = calloc(count + 1, sizeof *is_seam);
+    const bool found = is_seam && weft_world_find_seams(world, index, is_seam, NULL) == WEFT_OK;
+    for (size_t k = 0; found && k < count; k++)
+        for (size_t turns = 1; is_seam[k] && turns < 3; turns++)
+            corners[k - k % 3 + (k + turns) % 3].seams |= 1 << (k % 3);
+    free(is_seam);
+    return found;
+}
+
+static metric rest_shape(const weft_cloth *cloth, int32_t triangle) {
+    vec3 x[3];
+    for (size_t k = 0; k < 3; k++)
+        x[k] = vec3_load(cloth->rest_positions +
+                         3 * (size_t)cloth->triangles[3 * (size_t)triangle + k]);
+    return metric_of_edges(vec3_sub(x[1], x[0]), vec3_sub(x[2], x[0]));
+}
+
+/* False when out of memory. */
+static bool append_surface(snapshot *shot, const weft_world *world, const weft_cloth *cloth) {
+    const int32_t index = shot->cloth_count++;
+    const size_t corner_count = 3 * (size_t)cloth->triangle_count;
     snapshot_corner *corners = shot->corners + 3 * (size_t)shot->triangle_count;
-    for (size_t k = 0; k < 3 * (size_t)cloth->triangle_count; k++)
+    metric *shapes = shot->rest_shapes + shot->triangle_count;
+    weft_look look = WEFT_LOOK_INIT;
+    weft_world_get_look(world, index, &look, NULL);
+    shot->cloths[index] = (snapshot_cloth){
+        shot->triangle_count, cloth->triangle_count, dye_of(&look, index, surface_count(world)),
+        look.texture ? strdup(look.texture) : NULL, look.texture_size > 0};
+    for (size_t k = 0; k < corner_count; k++)
         corners[k].particle = cloth->first_particle + cloth->triangles[k];
-    pattern_lay(cloth, corners);
-    for (int32_t i = 0; i < cloth->particle_count; i++) {
+    for (int32_t t = 0; t < cloth->triangle_count; t++) shapes[t] = rest_shape(cloth, t);
+    pattern_lay(cloth, shapes, &look, corners);
+    for (int32_t i = 0; i < cloth->particle_count; i++)
         shot->particles[cloth->first_particle + i].in_surface = true; /* welded or unused too */
-        shot->rest_positions[cloth->first_particle + i] =
-            vec3_load(cloth->rest_positions + 3 * (size_t)i);
-    }
     shot->triangle_count += cloth->triangle_count;
+    return (!look.texture || shot->cloths[index].texture) &&
+           mark_seams(world, index, corners, corner_count);
 }
 
 static void pose_collider(snapshot *shot, const weft_world *world, int32_t index, double time) {
@@ -106,7 +137,7 @@ static void pose_collider(snapshot *shot, const weft_world *world, int32_t index
                           : solid_of(world, index, time);
 }
 
-void snapshot_pose_colliders(snapshot *shot, const weft_world *world, double time) {
+static void pose_colliders(snapshot *shot, const weft_world *world, double time) {
     for (int32_t c = 0; c < shot->collider_count; c++) pose_collider(shot, world, c, time);
 }
 
@@ -137,25 +168,33 @@ static void append_collider(snapshot *shot, const weft_world *world) {
     trace_path(shot, world, index);
 }
 
-static void copy_contents(snapshot *shot, const weft_world *world) {
+/* False when out of memory. */
+static bool copy_contents(snapshot *shot, const weft_world *world) {
     copy_particles(shot, world);
     while (shot->collider_count < weft_world_collider_count(world)) append_collider(shot, world);
     int32_t next_spring = 0;
     for (int32_t c = 0; c < surface_count(world); c++) {
         const weft_cloth cloth = get_cloth(world, c);
-        append_surface(shot, &cloth);
+        if (!append_surface(shot, world, &cloth)) return false;
         append_springs(shot, world, next_spring, cloth.first_spring);
         next_spring = cloth.first_spring + cloth.spring_count;
     }
     append_springs(shot, world, next_spring, weft_world_spring_count(world));
     for (int32_t i = 0; i < shot->particle_count; i++)
         if (snapshot_shows_particle(shot, i)) shot->balls[shot->ball_count++] = i;
+    return true;
 }
 
-static void copy_positions(snapshot *shot, const weft_world *world) {
-    const double *positions = weft_world_positions(world);
+static void copy_positions(snapshot *shot, const double *positions) {
     for (int32_t i = 0; i < shot->particle_count; i++)
         shot->positions[i] = vec3_load(positions + 3 * (size_t)i);
+}
+
+void snapshot_pose(snapshot *shot, const weft_world *world, double time, const double *positions) {
+    shot->time = time;
+    shot->contact_count = shot->crossing_count = 0;
+    copy_positions(shot, positions);
+    pose_colliders(shot, world, time);
 }
 
 static void copy_setting(snapshot *shot, const weft_world *world) {
@@ -164,7 +203,7 @@ static void copy_setting(snapshot *shot, const weft_world *world) {
     shot->flat = weft_world_dimensions(world) == 2;
     shot->time = weft_world_time(world);
     shot->speed = natural_speed(world);
-    snapshot_pose_colliders(shot, world, shot->time);
+    pose_colliders(shot, world, shot->time);
     weft_world_get_fields(world, &shot->fields);
     weft_world_get_wind(world, &shot->wind);
     weft_world_get_walls(world, &shot->walls);
@@ -208,9 +247,9 @@ weft_status snapshot_capture_setting(snapshot *shot, const weft_world *world, ui
                                      weft_error *error) {
     if (shot->revision != revision) {
         snapshot_release(shot);
-        if (!allocate_contents(shot, world)) return run_out_of_memory(shot, error);
-        copy_contents(shot, world);
-        copy_positions(shot, world);
+        if (!allocate_contents(shot, world) || !copy_contents(shot, world))
+            return run_out_of_memory(shot, error);
+        copy_positions(shot, weft_world_positions(world));
         shot->revision = revision;
     }
     copy_setting(shot, world);
@@ -224,7 +263,7 @@ weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t r
     if (!snapshot_resize_contacts(shot, weft_world_contact_points(world, NULL, 0)))
         return run_out_of_memory(shot, error);
     weft_world_contact_points(world, shot->contacts, shot->contact_count);
-    copy_positions(shot, world);
+    copy_positions(shot, weft_world_positions(world));
     return WEFT_OK;
 }
 
@@ -232,7 +271,9 @@ void snapshot_release(snapshot *shot) {
     free(shot->particles);
     free(shot->balls);
     free(shot->positions);
-    free(shot->rest_positions);
+    free(shot->rest_shapes);
+    for (int32_t c = 0; c < shot->cloth_count; c++) free(shot->cloths[c].texture);
+    free(shot->cloths);
     free(shot->contacts);
     free(shot->springs);
     free(shot->corners);

@@ -2,6 +2,8 @@
 #ifndef RENDER_SNAPSHOT_H
 #define RENDER_SNAPSHOT_H
 
+#include "render/dye.h"
+#include "render/metric.h"
 #include "render/solid.h"
 #include "weft/weft.h"
 
@@ -19,8 +21,17 @@ typedef struct snapshot_spring {
 
 typedef struct snapshot_corner {
     int32_t particle; /* index */
-    float uv[2];      /* in periods of the pattern */
+    float uv[2];      /* in periods of the pattern, or widths of the texture */
+    int32_t
+        seams; /* bit k: it lies on a seam, which is the edge that corner k of its triangle faces */
 } snapshot_corner;
+
+typedef struct snapshot_cloth {
+    int32_t first_triangle, triangle_count;
+    render_dye dye;
+    char *texture;    /* a path, or NULL */
+    bool is_to_scale; /* the texture keeps its proportions; otherwise v counts its heights */
+} snapshot_cloth;
 
 typedef struct snapshot_collider {
     render_solid solid; /* at the moment */
@@ -39,7 +50,9 @@ typedef struct snapshot {
     int32_t *balls; /* the indices for which snapshot_shows_particle holds */
     snapshot_spring *springs;
     snapshot_corner *corners; /* [triangle_count][3] */
-    vec3 *rest_positions;     /* [particle_count], of those in a surface */
+    metric *rest_shapes;      /* [triangle_count] */
+    int32_t cloth_count;
+    snapshot_cloth *cloths;
     snapshot_collider *colliders;
     int32_t collider_vertex_count, collider_triangle_count; /* of all mesh colliders together */
     uint32_t *collider_triangles;                           /* [collider_triangle_count][3] */
@@ -75,8 +88,9 @@ weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t r
 weft_status snapshot_capture_setting(snapshot *shot, const weft_world *world, uint64_t revision,
                                      weft_error *error);
 
-/* Puts the colliders where the world that was captured has them at this time. */
-void snapshot_pose_colliders(snapshot *shot, const weft_world *world, double time);
+/* Shows a recorded frame of the world that was captured, with its colliders at that time.
+ * `positions` is [particle_count][3]. No recording has contacts. */
+void snapshot_pose(snapshot *shot, const weft_world *world, double time, const double *positions);
 
 /* Adds the crossings to what was just captured. They take a search, so ask only to show them. Where
  * they cannot be counted there are none. */

@@ -13,11 +13,18 @@ static const render_palette DAYLIGHT = {.paper = {251, 250, 247, 255},
 static const render_palette NIGHT = {
     .ink = {226, 230, 236, 255}, .mass = {126, 176, 240, 255}, .spring = {150, 160, 176, 255}};
 
-const render_color STRAIN_STOPS[STRAIN_STOP_COUNT] = {{33, 80, 170, 255},
-                                                      {104, 176, 222, 255},
-                                                      {206, 208, 206, 255},
-                                                      {248, 184, 60, 255},
-                                                      {200, 32, 36, 255}};
+static const render_color STRAIN_STOPS[STRAIN_STOP_COUNT] = {{33, 80, 170, 255},
+                                                             {104, 176, 222, 255},
+                                                             {206, 208, 206, 255},
+                                                             {248, 184, 60, 255},
+                                                             {200, 32, 36, 255}};
+
+static const render_color FIT_STOPS[STRAIN_STOP_COUNT] = {{70, 130, 220, 255},
+                                                          {96, 200, 170, 255},
+                                                          {250, 226, 90, 255},
+                                                          {244, 130, 44, 255},
+                                                          {190, 24, 40, 255}};
+static const double FIT_RANGE = 0.25;
 
 static bool is_dark(render_color color) {
     return 0.3 * color.red + 0.59 * color.green + 0.11 * color.blue < 128;
@@ -53,8 +60,19 @@ render_color color_mix(render_color from, render_color to, double share) {
                           mix(from.blue, to.blue, share), mix(from.alpha, to.alpha, share)};
 }
 
-render_color color_of_strain(double share) {
-    const double place = 0.5 * (clamp(share, -1, 1) + 1) * (STRAIN_STOP_COUNT - 1);
-    const int32_t stop = (int32_t)fmin(place, STRAIN_STOP_COUNT - 2);
-    return color_mix(STRAIN_STOPS[stop], STRAIN_STOPS[stop + 1], place - stop);
+void style_set_fit(render_style *style, bool fit) {
+    style->fit = fit;
+    style->strain_range = fit ? FIT_RANGE : (render_style)RENDER_STYLE_INIT.strain_range;
+}
+
+render_color style_scale_color(const render_style *style, double place) {
+    const render_color *stops = style->fit ? FIT_STOPS : STRAIN_STOPS;
+    const double along = clamp(place, 0, 1) * (STRAIN_STOP_COUNT - 1);
+    const int32_t stop = (int32_t)fmin(along, STRAIN_STOP_COUNT - 2);
+    return color_mix(stops[stop], stops[stop + 1], along - stop);
+}
+
+render_color style_strain_color(const render_style *style, double strain) {
+    const double share = strain / style->strain_range;
+    return style_scale_color(style, style->fit ? sqrt(fmax(share, 0)) : 0.5 * (share + 1));
 }

@@ -2,33 +2,17 @@
 
 #include <stdlib.h>
 
-static const double SLIVER = 1e-12; /* the squared sine of the thinnest angle that has a strain */
-
-/* The dot products of a triangle's two edges from its first corner. */
-typedef struct metric {
-    double aa, ab, bb;
-} metric;
-
 static metric metric_of(const vec3 *positions, const snapshot_corner corners[3]) {
     const vec3 origin = positions[corners[0].particle];
-    const vec3 a = vec3_sub(positions[corners[1].particle], origin);
-    const vec3 b = vec3_sub(positions[corners[2].particle], origin);
-    return (metric){vec3_dot(a, a), vec3_dot(a, b), vec3_dot(b, b)};
-}
-
-static double determinant(metric m) {
-    return m.aa * m.bb - m.ab * m.ab;
-}
-
-static double area_of(metric m) {
-    return determinant(m) > SLIVER * m.aa * m.bb ? 0.5 * sqrt(determinant(m)) : 0;
+    return metric_of_edges(vec3_sub(positions[corners[1].particle], origin),
+                           vec3_sub(positions[corners[2].particle], origin));
 }
 
 /* The squares of the principal stretches are the eigenvalues of rest^-1 now. */
 static double largest_strain(metric rest, metric now) {
     const double mean =
-        (0.5 * (rest.bb * now.aa + rest.aa * now.bb) - rest.ab * now.ab) / determinant(rest);
-    const double product = determinant(now) / determinant(rest);
+        (0.5 * (rest.bb * now.aa + rest.aa * now.bb) - rest.ab * now.ab) / metric_determinant(rest);
+    const double product = metric_determinant(now) / metric_determinant(rest);
     return sqrt(mean + sqrt(fmax(mean * mean - product, 0))) - 1;
 }
 
@@ -36,8 +20,10 @@ static double largest_strain(metric rest, metric now) {
 static int32_t vertex_for(render_surface *surface, int32_t *next, snapshot_corner corner) {
     int32_t vertex = corner.particle;
     while (next[vertex] != 0) {
-        const float *uv = surface->vertices[vertex].uv;
-        if (uv[0] == corner.uv[0] && uv[1] == corner.uv[1]) return vertex;
+        const snapshot_corner *known = &surface->vertices[vertex];
+        if (known->uv[0] == corner.uv[0] && known->uv[1] == corner.uv[1] &&
+            known->seams == corner.seams)
+            return vertex;
         if (next[vertex] < 0) next[vertex] = surface->vertex_count++;
         vertex = next[vertex];
     }
@@ -49,10 +35,10 @@ static int32_t vertex_for(render_surface *surface, int32_t *next, snapshot_corne
 static void measure_rest_shape(render_surface *surface, const snapshot *shot) {
     for (int32_t t = 0; t < shot->triangle_count; t++) {
         const snapshot_corner *corners = &shot->corners[3 * (size_t)t];
-        const metric rest = metric_of(shot->rest_positions, corners);
+        const metric rest = shot->rest_shapes[t];
         surface->edge_length += sqrt(rest.aa) / shot->triangle_count;
         for (int k = 0; k < 3; k++)
-            surface->rest_areas[corners[k].particle] += (float)area_of(rest);
+            surface->rest_areas[corners[k].particle] += (float)metric_area(rest);
     }
 }
 
@@ -100,8 +86,8 @@ static void add_normals(surface_point *points, const snapshot *shot) {
 static void add_strains(render_surface *surface, const snapshot *shot) {
     for (int32_t t = 0; t < shot->triangle_count; t++) {
         const snapshot_corner *corners = &shot->corners[3 * (size_t)t];
-        const metric rest = metric_of(shot->rest_positions, corners);
-        const double area = area_of(rest);
+        const metric rest = shot->rest_shapes[t];
+        const double area = metric_area(rest);
         if (area == 0) continue;
         const double weighted = area * largest_strain(rest, metric_of(shot->positions, corners));
         for (int k = 0; k < 3; k++)

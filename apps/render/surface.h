@@ -1,5 +1,5 @@
 /* The cloths of a snapshot as one indexed mesh. Vertex i is particle i; where a particle's corners
- * differ in UV, as on a seam, further vertices follow. */
+ * differ, as on a seam, further vertices follow. */
 #ifndef RENDER_SURFACE_H
 #define RENDER_SURFACE_H
 

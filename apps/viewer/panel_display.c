@@ -31,6 +31,9 @@ void panel_display(viewer_state *viewer) {
         }
         ui_end_table();
     }
+    bool fit = style->fit;
+    if (style->strain) ui_checkbox("As a fit map", &fit);
+    if (fit != style->fit) style_set_fit(style, fit);
     double range = style->strain_range;
     if (style->strain && ui_log_slider("Strain range", &range, 1e-3, 1).changed && range > 0)
         style->strain_range = range;

@@ -22,7 +22,7 @@ set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_program PRIVATE weft::weft weft_host PkgConfig::Jansson)
 
 if(WEFT_WITH_GL)
-  target_sources(weft_program PRIVATE device.c look.c render.c view.c)
+  target_sources(weft_program PRIVATE device.c fit_map.c look_options.c play.c render.c view.c)
   target_link_libraries(weft_program PRIVATE weft::gpu weft_offscreen weft_viewer)
 else()
   target_sources(weft_program PRIVATE without_gl.c ../render/failure.c)

@@ -12,7 +12,7 @@ typedef enum option_group {
     OPTIONS_CHECK = 1 << 3,
     OPTIONS_REPORT = 1 << 4,
     OPTIONS_STUDY = 1 << 5, /* and the first operand is the kind of study */
-    OPTIONS_LOOK = 1 << 6,  /* the size and style of a picture: see look.h */
+    OPTIONS_LOOK = 1 << 6,  /* the size and style of a picture: see look_options.h */
     OPTIONS_VIEW = 1 << 7,
     OPTIONS_RENDER = 1 << 8,
     OPTIONS_DEVICE = 1 << 9,
@@ -36,6 +36,7 @@ typedef struct options {
     const char *checkpoint, *checkpoint_every, *resume;
     const char *study, *directory, *integrators, *effort, *particle, *axis;
     const char *gpu;
+    const char *play;
     const char *compare; /* "A,B" */
     word_list shown, hidden;
     const char *size, *pattern, *strain_range, *background, *foreground, *highlight, *spring_width;

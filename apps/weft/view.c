@@ -3,7 +3,8 @@
 #include "command.h"
 #include "device.h"
 #include "interrupt.h"
-#include "look.h"
+#include "look_options.h"
+#include "render/image.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,7 +33,7 @@ static weft_status load_document(const void *given, viewer_document *document, w
     memcpy(document->path, loaded.path, sizeof document->path);
     document->world = loaded.world;
     document->has_given_step = document->has_options && options_have_setting(given, "dt");
-    return status;
+    return status == WEFT_OK ? image_check_textures(loaded.world, error) : status;
 }
 
 static exit_status read_comparison(const scene *loaded, const options *given,
@@ -46,9 +47,12 @@ static exit_status read_comparison(const scene *loaded, const options *given,
 
 static exit_status view(const scene *loaded, const options *given) {
     look chosen;
+    weft_error error;
     viewer_method method = method_of(loaded->world);
     exit_status status = look_read(given, &chosen);
     if (options_have_setting(given, "dt")) method_honour_step(&method);
+    if (status == STATUS_SUCCESS)
+        status = report(image_check_textures(loaded->world, &error), &error);
     if (status == STATUS_SUCCESS) status = device_check(loaded, given);
     if (status == STATUS_SUCCESS && given->compare)
         status = read_comparison(loaded, given, &method);
@@ -66,7 +70,6 @@ static exit_status view(const scene *loaded, const options *given) {
         .size = chosen.size,
         .style = chosen.style,
         .is_interrupted = interrupt_is_pending};
-    weft_error error;
     interrupt_defer();
     status = report(view_run(&request, &error), &error);
     for (int32_t i = 0; i < bundled.count; i++) free(bundled.names[i]);

@@ -1,6 +1,7 @@
-/* In a build with no OpenGL, this takes the place of view.c, render.c and device.c. */
+/* In a build with no OpenGL, this takes the place of view.c, render.c, fit_map.c and device.c. */
 #include "command.h"
 #include "device.h"
+#include "fit_map.h"
 #include "render/failure.h"
 
 static const char ABSENCE[] = "this program was built without OpenGL (WEFT_WITH_GL=OFF)";
@@ -22,6 +23,11 @@ const command render_command = {
     .examples = NO_EXAMPLES,
     .absence = ABSENCE,
 };
+
+weft_status draw_fit_map(weft_world *world, const char *path, weft_error *error) {
+    (void)world;
+    return FAIL(error, WEFT_DEVICE_ERROR, "%s: %s", path, ABSENCE);
+}
 
 exit_status device_open(const scene *loaded, const options *given, run_device *device) {
     (void)given;

@@ -13,6 +13,8 @@ target_link_libraries(test_xsp PRIVATE PkgConfig::Zlib)
 
 weft_add_test(export glb.c)
 target_link_libraries(test_export PRIVATE weft_test_files PkgConfig::Jansson)
+weft_add_test(look glb.c)
+target_link_libraries(test_look PRIVATE weft_test_files PkgConfig::Jansson)
 weft_add_test(pc2_replay)
 target_link_libraries(test_pc2_replay PRIVATE weft_test_files)
 

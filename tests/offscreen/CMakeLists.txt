@@ -3,7 +3,7 @@ foreach(name framing surface)
   target_link_libraries(test_${name} PRIVATE weft_offscreen weft_test_files)
 endforeach()
 
-foreach(name render_look render_outputs)
+foreach(name render_look render_outputs render_play)
   weft_add_test(${name} pictures.c)
   add_dependencies(test_${name} keep_loaded)
   target_link_libraries(test_${name} PRIVATE weft_test_program PkgConfig::Stb)

@@ -4,6 +4,7 @@
 #include <spawn.h>
 #include <stb_image.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -35,6 +36,19 @@ patch find_colors(const char *path, uint32_t low, uint32_t high) {
         }
     stbi_image_free(pixels);
     return found;
+}
+
+int32_t count_differences(const char *first, const char *second) {
+    int width[2] = {0}, height[2] = {0};
+    uint8_t *a = stbi_load(first, &width[0], &height[0], NULL, 3);
+    uint8_t *b = stbi_load(second, &width[1], &height[1], NULL, 3);
+    assert_true(a && b && width[0] == width[1] && height[0] == height[1]);
+    int32_t count = 0;
+    for (size_t i = 0; a && b && i < (size_t)width[0] * height[0]; i++)
+        count += memcmp(a + 3 * i, b + 3 * i, 3) != 0;
+    stbi_image_free(a);
+    stbi_image_free(b);
+    return count;
 }
 
 const char *probe_stream(const char *path, const char *entries) {

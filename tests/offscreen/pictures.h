@@ -16,6 +16,9 @@ typedef struct patch {
 /* The pixels whose channels all lie between those of two colours, given as 0xRRGGBB. */
 patch find_colors(const char *path, uint32_t low, uint32_t high);
 
+/* The pixels that differ at all between two pictures of one size. */
+int32_t count_differences(const char *first, const char *second);
+
 /* What ffprobe says of a video: "width,height,rate,frames\n". */
 const char *probe_video(const char *path);
 

@@ -1,8 +1,10 @@
 /* The pixels of `weft render`. */
 #include "pictures.h"
 
+#include <stb_image_write.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* The least and the greatest colour of each. */
 #define RED 0x700000, 0xff5050
@@ -51,12 +53,89 @@ static void the_sides_differ_and_the_scenes_camera_is_kept(void **state) {
     assert_in_range(find_colors("a.png", BLUE).count, 90 * 90 / 8, 90 * 90 / 2);
 }
 
+#define DYED_GREEN 0x008000, 0x30ff30
+
+static void each_cloth_has_its_own_colour(void **state) {
+    (void)state;
+    write_wall_hanging();
+    run_weft(
+        "render wall.yaml --hide pins --set cloth.0.color=[0,1,0] --set camera.position.2=-1" SMALL,
+        0);
+    assert_int_equal(find_colors("a.png", DYED_GREEN).count, 90 * 90);
+
+    write_text("pair.yaml", "camera: {position: [1, 0.5, 1], target: [1, 0.5, 0], fov: 90}\n"
+                            "simulation: {time: 0}\n"
+                            "cloth:\n"
+                            "  - grid: {count: [2, 2], v: [0, 1, 0]}\n"
+                            "  - grid: {count: [2, 2], v: [0, 1, 0], origin: [1, 0, 0]}\n");
+    run_weft("render pair.yaml" SMALL, 0);
+    const patch red = find_colors("a.png", RED), blue = find_colors("a.png", BLUE);
+    assert_true(red.count > 500 && blue.count > 500 && red.right < blue.left);
+}
+
+static void a_texture_stands_upright_and_repeats_at_its_size(void **state) {
+    (void)state;
+    write_wall_hanging();
+    enum { WIDTH = 64, HEIGHT = 32 }; /* green at the top left, and clear elsewhere */
+    uint8_t pixels[HEIGHT][WIDTH][4] = {0};
+    for (int y = 0; y < HEIGHT / 2; y++)
+        for (int x = 0; x < WIDTH / 2; x++) pixels[y][x][1] = pixels[y][x][3] = 255;
+    assert_true(stbi_write_png("print.png", WIDTH, HEIGHT, 4, pixels, 0));
+    assert_true(stbi_write_jpg("print.jpg", WIDTH, HEIGHT, 4, pixels, 95));
+
+    run_weft("render wall.yaml --hide pins --set cloth.0.texture=print.jpg" SMALL, 0);
+    patch green = find_colors("a.png", DYED_GREEN);
+    assert_true(abs(green.left - 115) <= 1 && abs(green.top - 45) <= 1);
+    assert_in_range(green.count, 43 * 43, 45 * 45);
+
+    run_weft("render wall.yaml --hide pins --set cloth.0.color=f00 "
+             "--set 'cloth.0.texture={file: print.png, size: 0.5}'" SMALL,
+             0);
+    green = find_colors("a.png", DYED_GREEN); /* the last of 2 by 4 repeats ends here: */
+    assert_near(green.right, 115 + 90 * 0.75 - 1, 1.5);
+    assert_near(green.bottom, 45 + 90 * 0.875 - 1, 1.5);
+    assert_true(find_colors("a.png", RED).count > 90 * 90 * 0.6);
+
+    assert_int_equal(truncate("print.png", 60), 0);
+    write_text("print.jpg", "no picture");
+    run_weft("render wall.yaml --set cloth.0.texture=print.png" SMALL, 2);
+    assert_contains(program_errors, "print.png: this texture is damaged");
+    run_weft("render wall.yaml --set cloth.0.texture=print.jpg" SMALL, 2);
+    assert_contains(program_errors, "print.jpg: this texture is no PNG or JPEG");
+    run_weft("view wall.yaml --set cloth.0.texture=none.png", 2);
+    assert_contains(program_errors, "none.png: cannot open");
+}
+
+/* Two welded panels of a metre's height, whose UVs are 0.4 m and 0.5 m wide. */
+static void write_panels(void) {
+    write_text("panels.obj", "v 0 0 0\nv 0.5 0 0\nv 1 0 0\nv 0 1 0\nv 0.5 1 0\nv 1 1 0\n"
+                             "v 0.25 0.5 0\nv 0.75 0.5 0\n"
+                             "vt 0 0\nvt 0.4 0\nvt 0.4 1\nvt 0 1\nvt 0.2 0.5\n"
+                             "vt 0 0\nvt 0.5 0\nvt 0.5 1\nvt 0 1\nvt 0.25 0.5\n"
+                             "f 1/1 2/2 7/5\nf 2/2 5/3 7/5\nf 5/3 4/4 7/5\nf 4/4 1/1 7/5\n"
+                             "f 2/6 3/7 8/10\nf 3/7 6/8 8/10\nf 6/8 5/9 8/10\nf 5/9 2/6 8/10\n");
+    write_text("panels.yaml", "camera: {position: [0.5, 0.5, 1], target: [0.5, 0.5, 0], fov: 90}\n"
+                              "simulation: {time: 0}\n"
+                              "cloth: [{mesh: {file: panels.obj}, color: [0, 1, 0]}]\n");
+}
+
+static void a_seam_is_a_thin_dark_line(void **state) {
+    (void)state;
+    write_panels();
+    run_weft("render panels.yaml --pattern plain" SMALL, 0);
+    const patch line = find_colors("a.png", 0x004000, 0x30a030);
+    assert_in_range(line.count, 2 * 85, 2 * 90); /* it tapers in the tips of its triangles */
+    assert_int_equal(line.left, 159);
+    assert_int_equal(line.right, 160);
+}
+
 static void a_cloth_shades_the_ground_and_the_cloth_below(void **state) {
     (void)state;
     write_text("roof.yaml", "simulation: {time: 0}\n"
                             "cloth:\n"
                             "  - grid: {count: [2, 2], size: [1, 1], origin: [0.7, 0.6, 1]}\n"
-                            "  - grid: {count: [2, 2], size: [3, 3]}\n");
+                            "  - grid: {count: [2, 2], size: [3, 3]}\n"
+                            "    color: '#527db5'\n");
     run_weft("render roof.yaml --pattern plain --hide shadows" SMALL, 0);
     const int32_t dim = find_colors("a.png", 0, 0x506090).count;
     assert_true(find_colors("a.png", SHADOW).count < 100);
@@ -104,6 +183,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hang_has_cloth_under_its_pins_and_a_shadow),
         cmocka_unit_test(the_sides_differ_and_the_scenes_camera_is_kept),
+        cmocka_unit_test(each_cloth_has_its_own_colour),
+        cmocka_unit_test(a_texture_stands_upright_and_repeats_at_its_size),
+        cmocka_unit_test(a_seam_is_a_thin_dark_line),
         cmocka_unit_test(a_cloth_shades_the_ground_and_the_cloth_below),
         cmocka_unit_test(strain_has_a_legend_and_contacts_show),
         cmocka_unit_test(springies_take_colours_and_widths),

@@ -8,12 +8,22 @@ enum { PARTICLES = 5, CORNERS = 9 };
 static const int32_t TRIANGLES[CORNERS] = {0, 1, 2, 0, 2, 3, 0, 1, 1};
 static const vec3 REST[PARTICLES] = {{0, 0, 0}, {4, 0, 0}, {4, 1, 0}, {0, 1, 0}, {9, 9, 9}};
 
+static void measure_rest(double scale, metric shapes[CORNERS / 3]) {
+    for (size_t t = 0; t < CORNERS / 3; t++) {
+        double lengths[3];
+        for (size_t k = 0; k < 3; k++)
+            lengths[k] = scale * vec3_distance(REST[TRIANGLES[3 * t + (k + 1) % 3]],
+                                               REST[TRIANGLES[3 * t + (k + 2) % 3]]);
+        shapes[t] = metric_of_lengths(lengths);
+    }
+}
+
 static void lay(double scale, float uv_start, float uv_span, snapshot_corner corners[CORNERS]) {
     double rest[PARTICLES][3];
     float uvs[CORNERS][2];
     for (int32_t i = 0; i < PARTICLES; i++) vec3_store(vec3_scale(scale, REST[i]), rest[i]);
     for (int32_t k = 0; k < CORNERS; k++) {
-        corners[k].particle = TRIANGLES[k];
+        corners[k] = (snapshot_corner){.particle = TRIANGLES[k]};
         uvs[k][0] = uv_start + uv_span * (float)REST[TRIANGLES[k]].x / 4;
         uvs[k][1] = uv_start + uv_span * (float)REST[TRIANGLES[k]].y;
     }
@@ -22,7 +32,9 @@ static void lay(double scale, float uv_start, float uv_span, snapshot_corner cor
                               .triangles = TRIANGLES,
                               .uvs = uvs[0],
                               .rest_positions = rest[0]};
-    pattern_lay(&cloth, corners);
+    metric shapes[CORNERS / 3];
+    measure_rest(scale, shapes);
+    pattern_lay(&cloth, shapes, &(weft_look)WEFT_LOOK_INIT, corners);
 }
 
 static void checks_are_square_at_any_scale_and_with_any_uvs(void **state) {
@@ -41,14 +53,15 @@ static void strain_is_the_largest_stretch_and_crosses_seams(void **state) {
     snapshot_corner corners[CORNERS];
     lay(1, 0, 1, corners);
     corners[4].uv[0] += 1;
-    vec3 rest[PARTICLES], now[PARTICLES];
+    vec3 now[PARTICLES];
+    metric rest[CORNERS / 3];
+    measure_rest(1, rest);
     const snapshot shot = {.particle_count = PARTICLES,
                            .triangle_count = CORNERS / 3,
                            .corners = corners,
-                           .rest_positions = rest,
+                           .rest_shapes = rest,
                            .positions = now};
     for (int32_t i = 0; i < PARTICLES; i++) {
-        rest[i] = REST[i];
         now[i] =
             (vec3){7, REST[i].x + REST[i].y, REST[i].y}; /* turned, and sheared by 45 degrees */
     }

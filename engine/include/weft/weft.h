@@ -10,6 +10,7 @@
 #include "weft/environment.h"
 #include "weft/files.h"
 #include "weft/force.h"
+#include "weft/look.h"
 #include "weft/mesh.h"
 #include "weft/motion.h"
 #include "weft/obj.h"

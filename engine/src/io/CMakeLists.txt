@@ -41,6 +41,7 @@ target_sources(weft_objects PRIVATE
   scene/fabrics.c
   scene/fields.c
   scene/hanging.c
+  scene/look.c
   scene/maps.c
     scene/mesh.c
   scene/motion.c

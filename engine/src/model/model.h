@@ -9,6 +9,7 @@
 #include "weft/collider.h"
 #include "weft/environment.h"
 #include "weft/force.h"
+#include "weft/look.h"
 #include "weft/mesh.h"
 
 /* Indices into a planar array of three components must fit 32 bits, with room to spare. */
@@ -60,6 +61,7 @@ typedef struct weft_cloth_record {
     const char
         *groups; /* the names of its fabrics after the first, each ended by a zero; or NULL */
     size_t group_bytes;
+    weft_look look;
     weft_edges edges;
     /* [triangle] into the material's fabrics, or -1 where one is too thin to be an element. NULL
      * for all 0. */

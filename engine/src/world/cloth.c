@@ -23,6 +23,7 @@ bool weft_own_cloth(weft_cloth_record *cloth) {
     OWN(cloth->view.mesh_uvs, 6 * triangles);
     OWN(cloth->view.rest_positions, 3 * vertices);
     OWN(cloth->material.fabrics, cloth->material.fabric_count);
+    OWN(cloth->look.texture, strlen(cloth->look.texture) + 1);
     OWN(cloth->groups, cloth->group_bytes);
     OWN(cloth->edges.items, cloth->edges.count);
     OWN(cloth->edges.of_corner, 3 * triangles);

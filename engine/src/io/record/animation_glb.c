@@ -38,6 +38,7 @@ static weft_status build_surfaces(const weft_recording *recording, const weft_wo
         weft_gltf_surface *surface = &gltf->surfaces[s];
         if (!weft_gltf_surface_build(surface, &cloth, &state->memory))
             return WEFT_OUT_OF_MEMORY(error);
+        WEFT_TRY(weft_world_get_look(world, cloth.number, &surface->look, error));
         gltf->corner_bytes += 4 * (int64_t)surface->corner_count;
         gltf->uv_bytes += surface->uvs ? 8 * (int64_t)surface->vertex_count : 0;
         gltf->frame_bytes += 24 * (int64_t)surface->vertex_count;

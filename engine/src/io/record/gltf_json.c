@@ -164,6 +164,26 @@ static json_t *name_of(const weft_gltf_surface *surface) {
     return json_sprintf("cloth%d", surface->number);
 }
 
+/* A channel of a cloth's colour, taken from sRGB to linear light. */
+static double base_color(const weft_look *look, int32_t channel) {
+    if (!look->has_color) return 0.8;
+    const double value = look->color[channel];
+    return value <= 0.04045 ? value / 12.92 : pow((value + 0.055) / 1.055, 2.4);
+}
+
+static void write_materials(writer *out) {
+    open_with(out, "\"materials\":[");
+    for (int32_t s = 0; s < out->gltf->surface_count; s++) {
+        const weft_gltf_surface *surface = &out->gltf->surfaces[s];
+        const weft_look *look = &surface->look;
+        PUT_ITEM(out, "{so sb s{s[ffff] sf sf}}", "name", name_of(surface), "doubleSided", true,
+                 "pbrMetallicRoughness", "baseColorFactor", base_color(look, 0),
+                 base_color(look, 1), base_color(look, 2), 1.0, "metallicFactor", 0.0,
+                 "roughnessFactor", 0.9);
+    }
+    close_with(out, "]");
+}
+
 static void write_meshes(writer *out) {
     json_int_t uv_accessor = first_uv_accessor(out);
     open_with(out, "\"meshes\":[");
@@ -175,7 +195,7 @@ static void write_meshes(writer *out) {
         put_shape(out, 0, s, JSON_EMBED);
         if (surface->uvs) PUT_MEMBERS(out, "{sI}", "TEXCOORD_0", uv_accessor++);
         close_with(out, "}");
-        PUT_MEMBERS(out, "{sI si}", "indices", corner_accessor(out, s), "material", 0);
+        PUT_MEMBERS(out, "{sI si}", "indices", corner_accessor(out, s), "material", s);
         if (out->targets > 0) open_with(out, "\"targets\":[");
         for (json_int_t frame = 1; frame < out->frames; frame++) put_shape(out, frame, s, 0);
         close_with(out, out->targets > 0 ? "]}]}" : "}]}");
@@ -209,7 +229,7 @@ int64_t weft_gltf_buffer_bytes(const weft_gltf *gltf, int64_t frames, bool spars
 }
 
 int64_t weft_gltf_most_json_bytes(const weft_gltf *gltf, int64_t frames) {
-    return 2048 + (768 + 512 * frames) * gltf->surface_count;
+    return 2048 + (1024 + 512 * frames) * gltf->surface_count;
 }
 
 bool weft_gltf_write_json(const weft_gltf *gltf, int64_t frames, FILE *file) {
@@ -217,9 +237,7 @@ bool weft_gltf_write_json(const weft_gltf *gltf, int64_t frames, FILE *file) {
     open_with(&out, "{");
     PUT_MEMBERS(&out, "{s{ss ss}}", "asset", "version", "2.0", "generator", "Weft");
     write_scene(&out);
-    PUT_MEMBERS(&out, "{s[{ss sb s{s[ffff] sf sf}}]}", "materials", "name", "cloth", "doubleSided",
-                true, "pbrMetallicRoughness", "baseColorFactor", 0.8, 0.8, 0.8, 1.0,
-                "metallicFactor", 0.0, "roughnessFactor", 0.9);
+    write_materials(&out);
     write_meshes(&out);
     write_accessors(&out);
     write_views(&out);

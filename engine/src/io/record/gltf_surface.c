@@ -35,6 +35,7 @@ bool weft_gltf_surface_build(weft_gltf_surface *surface, const weft_excerpt_clot
         .corners = WEFT_COPY(arena, view->triangles, corner_count),
         .particles = WEFT_NEW(arena, int32_t, most_vertices),
         .uvs = has_uvs ? WEFT_NEW(arena, float, 2 * most_vertices) : NULL,
+        .look = WEFT_LOOK_INIT,
     };
     int32_t *next = WEFT_NEW(arena, int32_t, most_vertices);
     if (arena->failed) return false;

@@ -8,6 +8,7 @@
 #include "core/memory.h"
 #include "core/vec3.h"
 #include "io/record/excerpt.h"
+#include "weft/look.h"
 
 typedef struct weft_gltf_surface {
     int32_t number; /* of the cloth in its world */
@@ -16,6 +17,7 @@ typedef struct weft_gltf_surface {
     int32_t *corners;   /* [corner_count]: vertices, three to a triangle */
     int32_t *particles; /* [vertex_count] */
     float *uvs;         /* [vertex_count][2] with v upwards, or NULL */
+    weft_look look;
 } weft_gltf_surface;
 
 /* False for want of memory. */

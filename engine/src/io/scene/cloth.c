@@ -2,6 +2,7 @@
 #include "weft/cloth.h"
 #include "io/scene/fabrics.h"
 #include "io/scene/fields.h"
+#include "io/scene/look.h"
 #include "io/scene/maps.h"
 #include "io/scene/pins.h"
 #include "io/scene/sections.h"
@@ -59,6 +60,8 @@ static const weft_key cloth_keys[] = {
     {"sew", weft_read_flag, offsetof(cloth_definition, sew), false},
     {.name = "maps"},
     {.name = "pins"},
+    {.name = "color"},
+    {.name = "texture"},
     {0},
 };
 
@@ -168,6 +171,7 @@ static weft_status build_cloth(const weft_scene_reader *reader, const weft_node 
         return weft_locate_within(find_refused(reader, node, cloth), added, reader->error);
     WEFT_TRY(weft_name_fabrics(reader, node));
     WEFT_TRY(check_room(reader, node, &cloth->material));
+    WEFT_TRY(weft_read_look(reader, node));
     const weft_node *maps = weft_node_find_given(node, "maps");
     if (maps) WEFT_TRY(weft_read_maps(reader, maps));
     const weft_node *pins = weft_node_find(node, "pins");

@@ -182,6 +182,8 @@ static const struct rule {
     {{"particles", "*", "elasticity"},
      has_no_automatic_damping,
      "unless a free particle meets walls or a probe with automatic damping"},
+    {{"cloth", "*", "color"}, is_2d, "in 2D"},
+    {{"cloth", "*", "texture"}, is_2d, "in 2D"},
     {{"cloth", "*", "self_collision"}, collides_in_2d, "in 2D"},
     {{"cloth", "*", "friction"},
      touches_only_colliders,

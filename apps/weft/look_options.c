@@ -1,4 +1,4 @@
-#include "look.h"
+#include "look_options.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -32,6 +32,7 @@ static bool *find_layer(render_style *style, const char *name, size_t length) {
         bool *shown;
     } layers[] = {{"wireframe", &style->wireframe},
                   {"strain", &style->strain},
+                  {"fit", &style->fit},
                   {"pins", &style->pins},
                   {"contacts", &style->contacts},
                   {"shadows", &style->shadows}};
@@ -47,12 +48,21 @@ static exit_status read_layers(const word_list *lists, bool shown, render_style 
             const size_t length = strcspn(name, ", ");
             bool *layer = find_layer(style, name, length);
             if (!layer)
-                return REFUSE("--%s %s: '%.*s' is none of wireframe, strain, pins, contacts and "
-                              "shadows",
-                              shown ? "show" : "hide", lists->words[i], (int)length, name);
+                return REFUSE(
+                    "--%s %s: '%.*s' is none of wireframe, strain, fit, pins, contacts and "
+                    "shadows",
+                    shown ? "show" : "hide", lists->words[i], (int)length, name);
             *layer = shown;
             name += length;
         }
+    return STATUS_SUCCESS;
+}
+
+static exit_status read_overlays(const options *given, render_style *style) {
+    if (read_layers(&given->shown, true, style) || read_layers(&given->hidden, false, style))
+        return STATUS_REFUSED;
+    style->strain |= style->fit;
+    style_set_fit(style, style->fit);
     return STATUS_SUCCESS;
 }
 
@@ -107,13 +117,13 @@ static exit_status read_spring_width(const char *text, double *width) {
 exit_status look_read(const options *given, look *chosen) {
     *chosen = (look){{1280, 720, 1}, RENDER_STYLE_INIT};
     render_style *style = &chosen->style;
-    const bool refused =
-        read_size(given->size, &chosen->size) || read_pattern(given->pattern, &style->pattern) ||
-        read_layers(&given->shown, true, style) || read_layers(&given->hidden, false, style) ||
-        read_strain_range(given->strain_range, &style->strain_range) ||
-        read_color("background", given->background, &style->background) ||
-        read_color("foreground", given->foreground, &style->foreground) ||
-        read_color("highlight", given->highlight, &style->highlight) ||
-        read_spring_width(given->spring_width, &style->spring_width);
+    const bool refused = read_size(given->size, &chosen->size) ||
+                         read_pattern(given->pattern, &style->pattern) ||
+                         read_overlays(given, style) ||
+                         read_strain_range(given->strain_range, &style->strain_range) ||
+                         read_color("background", given->background, &style->background) ||
+                         read_color("foreground", given->foreground, &style->foreground) ||
+                         read_color("highlight", given->highlight, &style->highlight) ||
+                         read_spring_width(given->spring_width, &style->spring_width);
     return refused ? STATUS_REFUSED : STATUS_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /* From the options of a command line to the size and the style of a picture. */
-#ifndef WEFT_APP_LOOK_H
-#define WEFT_APP_LOOK_H
+#ifndef WEFT_APP_LOOK_OPTIONS_H
+#define WEFT_APP_LOOK_OPTIONS_H
 
 #include "options.h"
 #include "render/camera.h"
