@@ -60,7 +60,8 @@ add_library(weft_objects OBJECT
   src/model/contact_cache.c
   src/model/edges.c
   src/model/fabric_shape.c
-    src/model/islands.c
+  src/model/flat_shape.c
+  src/model/islands.c
   src/model/layout.c
   src/model/mesh_collider.c
   src/model/mesh_springs.c
@@ -68,6 +69,7 @@ add_library(weft_objects OBJECT
   src/model/nearest.c
   src/model/order.c
   src/model/polygon.c
+  src/model/rest_shape.c
   src/model/seam_edges.c
   src/model/splits.c
   src/model/springies.c
@@ -160,6 +162,7 @@ add_library(weft_objects OBJECT
   src/world/fabrics.c
     src/world/fingerprint.c
   src/world/grid.c
+  src/world/groups.c
   src/world/host_forces.c
   src/world/id_map.c
   src/world/jerks.c

@@ -32,7 +32,7 @@ static const option_row rows[] = {
     {"output", 'o', "FILE", OPTIONS_RECORD, LIST, offsetof(options, outputs),
      "a .csv, .mat, .xsp, .obj, name%04d.obj, .pc2 or .glb; repeatable"},
     {"cloth", 0, "N", OPTIONS_RECORD, WORD, offsetof(options, cloth),
-     "write only this cloth; the first is 0"},
+     "write only this cloth, from 0; {cloth} in a name writes each"},
     {"space", 0, "NAME", OPTIONS_RECORD, WORD, offsetof(options, space),
      "world, or input for each mesh file's own coordinates"},
     {"stats", 0, "FILE", OPTIONS_RECORD, WORD, offsetof(options, stats),

@@ -1,5 +1,6 @@
 #include "outputs.h"
 
+#include "weft/cloth.h"
 #include "weft/step.h"
 
 #include <fnmatch.h>
@@ -7,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+
+static const char EACH_CLOTH[] = "{cloth}";
 
 bool same_file(const char *path, const char *other_path) {
     struct stat file;
@@ -63,13 +66,54 @@ static exit_status add_output(outputs *opened, const char *path, const weft_reco
         return REFUSE("%s: an output may not overwrite the checkpoint; choose another name", path);
 
     output *added = &opened->files[opened->count++];
-    added->path = path;
+    added->path = strdup(path);
+    if (!added->path) return REFUSE("weft: out of memory");
     weft_error error;
     return report(weft_recorder_open(path, record, &added->recorder, &error), &error);
 }
 
+/* NULL without memory. Release with free. */
+static char *name_for_cloth(const char *pattern, int32_t cloth) {
+    char *name = NULL;
+    size_t size = 0;
+    FILE *text = open_memstream(&name, &size);
+    if (!text) return NULL;
+    for (const char *mark; (mark = strstr(pattern, EACH_CLOTH));
+         pattern = mark + strlen(EACH_CLOTH))
+        fprintf(text, "%.*s%" PRId32, (int)(mark - pattern), pattern, cloth);
+    const bool is_whole = fputs(pattern, text) >= 0 && !ferror(text);
+    if (fclose(text) == 0 && is_whole) return name;
+    free(name);
+    return NULL;
+}
+
+/* Cloth 1 at frame 10 would then have the name of cloth 11 at frame 0. */
+static bool has_numbers_side_by_side(const char *pattern) {
+    return fnmatch("*@({cloth}*([0-9])%*([0-9])d|%*([0-9])d*([0-9]){cloth})*", pattern,
+                   FNM_EXTMATCH) == 0;
+}
+
+static exit_status add_each_cloth(outputs *opened, const char *pattern, weft_record_options record,
+                                  const scene *loaded, const options *given) {
+    const int32_t count = given->cloth ? 1 : weft_world_cloth_count(loaded->world);
+    if (count == 0)
+        return REFUSE("%s: the scene has no cloth to take the place of {cloth}", pattern);
+    if (count > 10 && has_numbers_side_by_side(pattern))
+        return REFUSE("%s: put a letter or a dash between {cloth} and the frame's number", pattern);
+    exit_status status = STATUS_SUCCESS;
+    for (int32_t i = 0; i < count && status == STATUS_SUCCESS; i++) {
+        if (!given->cloth) record.cloth = i;
+        char *path = name_for_cloth(pattern, record.cloth);
+        status =
+            path ? add_output(opened, path, &record, loaded, given) : REFUSE("weft: out of memory");
+        free(path);
+    }
+    return status;
+}
+
 exit_status outputs_open(const options *given, const scene *loaded, outputs *opened) {
-    *opened = (outputs){calloc(given->outputs.count + 1, sizeof(output)), 0};
+    const size_t most = (size_t)given->outputs.count * (1 + weft_world_cloth_count(loaded->world));
+    *opened = (outputs){calloc(most + 1, sizeof(output)), 0};
     if (!opened->files) return REFUSE("weft: out of memory");
     weft_record_options record = WEFT_RECORD_OPTIONS_INIT;
     record.world = loaded->world;
@@ -77,8 +121,13 @@ exit_status outputs_open(const options *given, const scene *loaded, outputs *ope
     record.warn = print_warning;
     exit_status status = read_choice(given, &record);
     if (status != STATUS_SUCCESS) return status;
+    if (given->stats && strstr(given->stats, EACH_CLOTH))
+        return REFUSE("--stats %s: statistics are of the whole scene; {cloth} is for -o",
+                      given->stats);
     for (int32_t i = 0; i < given->outputs.count; i++) {
-        status = add_output(opened, given->outputs.words[i], &record, loaded, given);
+        const char *path = given->outputs.words[i];
+        status = strstr(path, EACH_CLOTH) ? add_each_cloth(opened, path, record, loaded, given)
+                                          : add_output(opened, path, &record, loaded, given);
         if (status != STATUS_SUCCESS) return status;
     }
     record.statistics = true;
@@ -184,6 +233,7 @@ exit_status outputs_close(outputs *opened) {
         weft_error error;
         const weft_status closed = weft_recorder_close(opened->files[i].recorder, &error);
         status = first_failure(status, report(closed, &error));
+        free(opened->files[i].path);
     }
     free(opened->files);
     *opened = (outputs){0};

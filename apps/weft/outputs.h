@@ -1,4 +1,5 @@
-/* The files that a run writes: each -o, and --stats. */
+/* The files that a run writes: each -o, or with {cloth} in its name one for each cloth, and
+ * --stats. */
 #ifndef WEFT_APP_OUTPUTS_H
 #define WEFT_APP_OUTPUTS_H
 
@@ -6,7 +7,7 @@
 #include "weft/files.h"
 
 typedef struct output {
-    const char *path;
+    char *path;
     weft_recorder *recorder;
     weft_record_mark mark; /* that it resumes from, if it has frames */
 } output;

@@ -48,6 +48,7 @@ static const char *const examples[] = {
     "oscillator --integrator midpoint --dt 1/240 --stats energy.csv",
     "hang --integrator bdf2 --time 1 -o hang.mat",
     "flag --fps 24 -o flag.glb -o flag.pc2 -o flag%04d.obj",
+    "flag --time 1 -o 'flag-{cloth}.pc2'",
     "sheet --device gpu --time 1 -o sheet.pc2",
     "flag --time 1 -o flag.pc2 --checkpoint flag.ckpt",
     NULL,

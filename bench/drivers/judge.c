@@ -8,6 +8,7 @@
 
 typedef struct edge {
     int32_t low, high; /* particles of its cloth */
+    double rest;       /* m */
 } edge;
 
 static double distance(const double a[3], const double b[3]) {
@@ -26,7 +27,8 @@ static edge *sides_of(const weft_cloth *cloth) {
         for (int32_t k = 0; k < 3; k++) {
             const int32_t a = cloth->triangles[3 * t + k],
                           b = cloth->triangles[3 * t + (k + 1) % 3];
-            sides[3 * t + k] = a < b ? (edge){a, b} : (edge){b, a};
+            const double rest = cloth->rest_lengths[3 * t + (k + 2) % 3];
+            sides[3 * t + k] = a < b ? (edge){a, b, rest} : (edge){b, a, rest};
         }
     }
     qsort(sides, 3 * (size_t)cloth->triangle_count, sizeof *sides, compare_edges);
@@ -36,13 +38,16 @@ static edge *sides_of(const weft_cloth *cloth) {
 /* Writes one for each edge, and returns how many. A shortened edge has none: it stands for a
  * wrinkle that is finer than the mesh. */
 static size_t measure_strains(const weft_cloth *cloth, const double *positions, double *strains) {
-    const double *x = positions + 3 * cloth->first_particle, *rest = cloth->rest_positions;
+    const double *x = positions + 3 * cloth->first_particle;
     edge *sides = sides_of(cloth);
     size_t count = 0;
     for (int32_t s = 0; s < 3 * cloth->triangle_count; s++) {
-        if (s > 0 && compare_edges(&sides[s - 1], &sides[s]) == 0) continue;
+        if (s + 1 < 3 * cloth->triangle_count && compare_edges(&sides[s], &sides[s + 1]) == 0) {
+            sides[s + 1].rest = fmin(sides[s].rest, sides[s + 1].rest);
+            continue;
+        }
         const int32_t a = 3 * sides[s].low, b = 3 * sides[s].high;
-        const double length = distance(rest + a, rest + b);
+        const double length = sides[s].rest;
         if (length > 0) strains[count++] = fmax(0, distance(x + a, x + b) / length - 1);
     }
     free(sides);

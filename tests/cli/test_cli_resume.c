@@ -69,6 +69,41 @@ static void a_finished_run_is_extended(void **state) {
     }
 }
 
+#define EVERY_CLOTH(folder, cloth)                                                              \
+    " -o '" folder "/a" cloth ".csv' -o '" folder "/a" cloth ".mat' -o '" folder "/a" cloth     \
+    ".pc2' -o '" folder "/a" cloth ".glb' -o '" folder "/a" cloth ".obj' -o '" folder "/" cloth \
+    "-" cloth "-%04d.obj'"
+
+static void each_cloth_gets_its_files_from_one_run(void **state) {
+    clear_folder(state);
+    const char *triangle = "v 0 5 0\nv 1 5 0\nv 0 5 1\nf 1 2 3\n";
+    write_text("in1.obj", triangle);
+    write_text("two.yaml",
+               "cloth: [{grid: {count: [3, 3]}, pins: [corners: [0]]}, {mesh: in1.obj}]");
+    run_with("two.yaml --time 0.1 --cloth 0", EVERY_CLOTH("whole", "0"));
+    run_with("two.yaml --time 0.1 --cloth 1", EVERY_CLOTH("whole", "{cloth}"));
+    run_with("two.yaml --time 0.05 --checkpoint c", EVERY_CLOTH("parts", "{cloth}"));
+    run_with("two.yaml --time 0.1 --resume c", EVERY_CLOTH("parts", "{cloth}"));
+    assert_string_equal(program_errors, "");
+    shell("diff -r whole parts && ! cmp -s parts/a0.pc2 parts/a1.pc2");
+
+    write_text("many.yaml",
+               "cloth: [&a {grid: {count: [2, 2]}}, *a, *a, *a, *a, *a, *a, *a, *a, *a, *a]");
+    const char *const refusals[][2] = {
+        {"sim two.yaml -o 'in{cloth}.obj'", "in1.obj: "},
+        {"sim two.yaml -o 'b{cloth}.pc2' -o b1.pc2", "two outputs are this one file"},
+        {"sim two.yaml --stats '{cloth}.csv'", "of the whole scene"},
+        {"sim oscillator -o '{cloth}.csv'", "has no cloth"},
+        {"sim many.yaml -o '{cloth}%d.obj'", "between {cloth} and the frame"},
+    };
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        run_weft(refusals[i][0], 2);
+        assert_contains(program_errors, refusals[i][1]);
+    }
+    assert_file_is("in1.obj", triangle);
+    assert_false(file_exists("in0.obj"));
+}
+
 /* Release 0.1.0 saved it, when this scene had no air and used backward Euler. */
 static void a_bundled_scene_that_has_changed_is_resumed_as_it_was(void **state) {
     (void)state;
@@ -364,6 +399,7 @@ static void a_checkpoint_that_is_not_resumed_is_kept(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         IN_EMPTY_FOLDER(a_finished_run_is_extended),
+        IN_EMPTY_FOLDER(each_cloth_gets_its_files_from_one_run),
         IN_EMPTY_FOLDER(an_older_checkpoint_drops_later_frames),
         IN_EMPTY_FOLDER(a_bundled_scene_that_has_changed_is_resumed_as_it_was),
         IN_EMPTY_FOLDER(a_short_last_frame_is_replaced),

@@ -32,6 +32,11 @@ target_link_options(test_checkpoint PRIVATE -Wl,--wrap=posix_memalign)
 weft_add_test(characters)
 target_link_libraries(test_characters PRIVATE weft_test_files weft_gait)
 
+foreach(name flat_rest groups)
+  weft_add_test(${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_files)
+endforeach()
+
 weft_add_test(round_trips)
 target_link_libraries(test_round_trips PRIVATE weft_test_files)
 

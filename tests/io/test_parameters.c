@@ -21,7 +21,8 @@ static const char *const SCENES[] = {
     "wind: {velocity: [1, 1, 0], gusts: {}}\nprobe: {position: [0.1, -0.09, 0.2]}\n"
     "pull: {particle: 1}\ncamera: {}\n" UNDER_SHEET(
         "plane: {point: [0, -0.004, 0]}, motion: {velocity: [1, 0, 0]}"),
-    "cloth: [{mesh: a.obj, fabric: silk, fabrics: {flap: denim}, pins: [{particles: [0]}]}]\n"
+    "cloth: [{mesh: a.obj, fabric: silk, fabrics: {flap: denim}, rest_angle: mesh,\n"
+    "         pins: [{particles: [0]}]}]\n"
     "colliders: [{mesh: {file: a.obj, translate: [0, -1, 0]}, motion: {keys: [{time: 0}, {time: "
     "1}]}}]\n",
     UNDER_SHEET("sphere: {center: [0.1, -0.1, 0.2]}, motion: {sine: {amplitude: [0.1, 0, 0]}}"),
@@ -31,7 +32,8 @@ static const char *const SCENES[] = {
 
 static void write_mesh(void) {
     write_text("a.obj",
-               "v 0 0 0\nv 0.2 0 0\nv 0 0 0.2\nv 0.2 0.05 0.2\nf 1 3 2\ng flap\nf 2 3 4\n");
+               "v 0 0 0\nv 0.2 0 0\nv 0 0 0.2\nv 0.2 0.05 0.2\n"
+               "vt 0 0\nvt 0.2 0\nvt 0 0.2\nvt 0.2 0.2\nf 1/1 3/3 2/2\ng flap\nf 2/2 3/3 4/4\n");
 }
 
 typedef struct value {

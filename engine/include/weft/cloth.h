@@ -112,16 +112,20 @@ typedef struct weft_cloth {
     int32_t first_particle, particle_count; /* indices in the world; the ids are consecutive too */
     int32_t first_spring, spring_count;
     int32_t triangle_count;
-    const int32_t *triangles;     /* [triangle_count][3], numbered within this cloth */
-    const float *uvs;             /* [triangle_count][3][2], for each corner; u is the warp */
-    const double *rest_positions; /* [particle_count][3], m: a shape in which it has no strain */
-    /* Laid out as `uvs`: those that the mesh came with, for its textures, or NULL. They are `uvs`
-     * too, unless they are missing or in scraps; then `uvs` are a projection. */
+    const int32_t *triangles; /* [triangle_count][3], numbered within this cloth */
+    const float *uvs;         /* [triangle_count][3][2], for each corner; u is the warp */
+    /* [particle_count][3], m: its mesh as placed. It has no strain there, unless its UVs are its
+     * rest shape. */
+    const double *rest_positions;
+    /* Laid out as `uvs`: those that the mesh came with, for its textures, or NULL. `uvs` are these,
+     * turned by its grain, or a projection if these are missing or in scraps. */
     const float *mesh_uvs;
+    const double
+        *rest_lengths; /* [triangle_count][3], m: of the edge that each corner faces, as cut */
 } weft_cloth;
 
 #define WEFT_CLOTH_INIT \
-    { sizeof(weft_cloth), 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL }
+    { sizeof(weft_cloth), 0, 0, 0, 0, 0, NULL, NULL, NULL, NULL, NULL }
 
 /* Adds a cloth after the particles that exist. Cloths are numbered from 0 as they are added. */
 WEFT_API weft_status weft_world_add_grid(weft_world *world, const weft_grid *grid,

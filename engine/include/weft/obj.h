@@ -15,34 +15,18 @@ WEFT_API weft_status weft_obj_load(const char *path, weft_warning_callback *warn
 /* NULL is allowed. */
 WEFT_API void weft_obj_destroy(weft_obj *obj);
 
-/* Sets the counts and the arrays of the geometry, and leaves the rest of `mesh` as it is. */
+/* Sets the counts and the arrays of the geometry and the groups, and leaves the rest of `mesh` as
+ * it is. */
 WEFT_API void weft_obj_get_mesh(const weft_obj *obj, weft_mesh *mesh);
 
 /* OBJ has no units. This is 1 if the size suits a cloth in metres, and otherwise the power of ten
  * that brings it nearest to a metre. */
 WEFT_API double weft_obj_likely_scale(const weft_obj *obj);
 
-typedef enum weft_group_kind {
-    WEFT_GROUP_NAMED,    /* g */
-    WEFT_GROUP_MATERIAL, /* usemtl */
-    WEFT_GROUP_OBJECT    /* o */
-} weft_group_kind;
-
-/* All that the file puts under one name. The vertices are those of its faces, lines and points, or
- * if it has none, those defined under the name. Lines do not count under a `g` or `usemtl` record
- * that also has faces. */
-typedef struct weft_group {
-    size_t size;
-    const char *name;
-    weft_group_kind kind;
-    int32_t face_count, vertex_count;
-    const int32_t *faces, *vertices; /* each once */
-} weft_group;
-
-#define WEFT_GROUP_INIT \
-    { sizeof(weft_group), NULL, WEFT_GROUP_NAMED, 0, 0, NULL, NULL }
-
-/* Groups are in order of kind, and then of name. None is empty. */
+/* A group is all that the file puts under one name. Its vertices are those of its faces, lines and
+ * points, or if it has none, those defined under the name. Lines do not count under a `g` or
+ * `usemtl` record that also has faces. Groups are in order of kind, and then of name. None is
+ * empty. */
 WEFT_API int32_t weft_obj_group_count(const weft_obj *obj);
 
 WEFT_API weft_status weft_obj_get_group(const weft_obj *obj, int32_t index, weft_group *group,

@@ -2,6 +2,7 @@
  * over stitches. Cloth that is thin beside its edges ends it at once. */
 #include "contact/seam_distances.h"
 
+#include "model/rest_shape.h"
 #include "model/stitches.h"
 
 enum { MOST_REACHED = 128 };
@@ -9,7 +10,7 @@ enum { MOST_REACHED = 128 };
 typedef struct link {
     int32_t from, to;
     double length;
-    bool is_sewn; /* a stitch, or a gathered edge */
+    bool is_sewn; /* a stitch, a gathered edge, or any edge of a cloth that was cut flat */
 } link;
 
 typedef struct network {
@@ -31,12 +32,11 @@ static void add_link(network *net, link added) {
 }
 
 static double gather_of(const weft_cloth_record *cloth, const int32_t ends[2]) {
-    return fmax(cloth->gathers[ends[0]], cloth->gathers[ends[1]]);
+    return cloth->gathers ? fmax(cloth->gathers[ends[0]], cloth->gathers[ends[1]]) : 1;
 }
 
 static double shut_length(const weft_cloth_record *cloth, const int32_t ends[2]) {
-    return gather_of(cloth, ends) *
-           vec3_distance(weft_rest_position(cloth, ends[0]), weft_rest_position(cloth, ends[1]));
+    return gather_of(cloth, ends) * weft_rest_distance(cloth, ends[0], ends[1]);
 }
 
 static void link_stitch(network *net, const weft_cloth_record *cloth, const int32_t *row_of,
@@ -48,13 +48,28 @@ static void link_stitch(network *net, const weft_cloth_record *cloth, const int3
                              true});
 }
 
+/* The tip of a sliver is much nearer to the edge that it faces than to that edge's ends. */
+static void link_tip(network *net, const weft_cloth_record *cloth, const int32_t *row_of,
+                     int32_t corner) {
+    const weft_tip_place tip = weft_place_tip(cloth, corner, 0.5);
+    const double path = tip.height / WEFT_SHARE_OF_PATH;
+    if (!(fabs(tip.along) < cloth->view.rest_lengths[corner] / 2)) return;
+    for (int32_t end = 1; end < 3; end++)
+        if (path < cloth->view.rest_lengths[weft_next_corner(corner, 3 - end)])
+            add_link(net, (link){row_of[cloth->view.triangles[corner]],
+                                 row_of[cloth->view.triangles[weft_next_corner(corner, end)]], path,
+                                 true});
+}
+
 static void link_cloth(network *net, const weft_layout *layout, const weft_cloth_record *cloth) {
     const int32_t *row_of = layout->row_of + cloth->view.first_particle;
     for (int32_t e = 0; e < cloth->edges.count; e++) {
         const int32_t *ends = cloth->edges.items[e].ends;
         add_link(net, (link){row_of[ends[0]], row_of[ends[1]], shut_length(cloth, ends),
-                             gather_of(cloth, ends) < 1});
+                             cloth->flat_corners || gather_of(cloth, ends) < 1});
     }
+    for (int32_t c = 0; cloth->flat_corners && c < 3 * cloth->view.triangle_count; c++)
+        link_tip(net, cloth, row_of, c);
     for (int32_t i = 0; i < cloth->stitch_count; i++)
         if (weft_stitch_holds(layout->model, cloth, i))
             link_stitch(net, cloth, row_of, &cloth->stitches[i]);
@@ -125,7 +140,7 @@ void weft_measure_seam_distances(weft_seam_distances *distances, weft_arena *are
     const weft_layout *layout = mesh->layout;
     network net = {0};
     for (int32_t c = 0; c < layout->model->cloth_count; c++)
-        if (layout->model->cloths[c].stitch_count > 0)
+        if (layout->model->cloths[c].stitch_count > 0 || layout->model->cloths[c].flat_corners)
             link_cloth(&net, layout, &layout->model->cloths[c]);
     if (net.count > 0) {
         if (!distances->start) distances->start = WEFT_NEW(arena, size_t, layout->rows + 1);

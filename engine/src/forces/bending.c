@@ -1,6 +1,8 @@
 /* A fabric's resistance to bending. hinges.c has the law. */
 #include "forces/bending.h"
 
+#include "model/rest_shape.h"
+
 enum { PACKETS_PER_TASK = 128 };
 
 /* 1/s. Across a flat sheet, bending has only the mass beside it. The fast factor may leave out the
@@ -92,7 +94,9 @@ static double tip_stiffness(const weft_term *term, int32_t hinge) {
     for (int32_t s = 0; s < 2; s++) {
         if (place.corners[s] < 0) continue;
         const vec3 tip = weft_rest_position(cloth, cloth->view.triangles[place.corners[s]]);
-        height = fmin(height, vec3_length(vec3_cross(along, vec3_subtract(tip, origin))));
+        height = fmin(height, cloth->flat_corners
+                                  ? weft_place_tip(cloth, place.corners[s], 0).height
+                                  : vec3_length(vec3_cross(along, vec3_subtract(tip, origin))));
     }
     return (sides[0].stiffness[0] + sides[1].stiffness[0]) / (height * height);
 }

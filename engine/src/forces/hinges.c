@@ -68,6 +68,13 @@ static void write_packet(weft_hinge_packet *packet, int32_t lane, const weft_lay
         if (!place.cloth->material.flat_rest_angle)
             angle = atan2(vec3_length(x[1]) * vec3_dot(first, x[3]), vec3_dot(first, second));
     }
+    if (place.cloth->flat_corners) {
+        least_square = INFINITY;
+        for (int32_t s = 0; s < count_sides(place); s++) {
+            const double area = weft_rest_area(place.cloth, place.corners[s] / 3);
+            least_square = fmin(least_square, 4 * area * area);
+        }
+    }
     packet->rest_sine[lane] = sin(angle);
     packet->rest_cosine[lane] = cos(angle);
     packet->least_square[lane] = COLLAPSED * COLLAPSED * least_square;
@@ -240,7 +247,8 @@ static double curvature_per_bend(const weft_layout *layout, const weft_facet *fa
     const bool alike =
         first || cloth->view.triangles[weft_next_corner(corner, 1)] == place.edge->ends[1];
     const double length = vec3_length(edge_facing(facet, corner));
-    const double scale = is_seam(place) ? length / vec3_length(edge_facing(&other, beyond)) : 1;
+    const bool may_differ = is_seam(place) || cloth->flat_corners; /* the two sides' lengths */
+    const double scale = may_differ ? length / vec3_length(edge_facing(&other, beyond)) : 1;
     return (alike ? 1 : -1) * length / (area + scale * bending_area(layout, &other));
 }
 

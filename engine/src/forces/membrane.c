@@ -25,6 +25,8 @@ static double crush_of(const weft_facet *facet) {
     double kept = 1;
     for (int32_t k = 0; cloth->gathers && k < 3; k++)
         kept = fmin(kept, cloth->gathers[cloth->view.triangles[3 * facet->triangle + k]]);
+    for (int32_t k = 0; cloth->welded_gathers && k < 3; k++)
+        kept = fmin(kept, cloth->welded_gathers[3 * facet->triangle + k]);
     return CRUSH + (1 - CRUSH) * (1 - kept);
 }
 

@@ -7,6 +7,7 @@ pkg_check_modules(Zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 target_sources(weft_objects PRIVATE
   load.c
   obj/groups.c
+  obj/names.c
   obj/obj.c
   obj/records.c
   obj/statements.c
@@ -21,6 +22,7 @@ target_sources(weft_objects PRIVATE
   record/frame_path.c
   record/gltf_json.c
   record/gltf_surface.c
+  record/obj_groups.c
   record/obj_sequence.c
   record/recorder.c
   record/resumption.c

@@ -3,15 +3,19 @@
 /* With fewer inner edges, even a mesh with seams at them all may be cut as it is meant to be. */
 enum { FEWEST_EDGES_OF_SCRAPS = 100 };
 
-/* NULL if it has none. */
-static const double *uv_at(const weft_surface *s, const weft_mesh *mesh, int32_t corner) {
-    const int32_t uv = mesh->corner_uvs ? mesh->corner_uvs[s->sources[corner]] : -1;
+const double *weft_uv_at(const weft_surface *surface, const weft_mesh *mesh, int32_t corner) {
+    const int32_t uv = mesh->corner_uvs ? mesh->corner_uvs[surface->sources[corner]] : -1;
     return uv >= 0 ? mesh->uvs + 2 * (ptrdiff_t)uv : NULL;
+}
+
+vec3 weft_turn_to_grain(const weft_mesh *mesh, double u, double v) {
+    const double angle = fmod(mesh->grain, 360) * M_PI / 180, c = cos(angle), s = sin(angle);
+    return (vec3){c * u + s * v, c * v - s * u, 0};
 }
 
 void weft_write_mesh_uvs(const weft_surface *surface, const weft_mesh *mesh, float *uvs) {
     for (int32_t corner = 0; corner < 3 * surface->triangle_count; corner++) {
-        const double *uv = uv_at(surface, mesh, corner);
+        const double *uv = weft_uv_at(surface, mesh, corner);
         for (int32_t k = 0; k < 2; k++) uvs[2 * corner + k] = uv ? (float)uv[k] : 0;
     }
 }
@@ -19,7 +23,7 @@ void weft_write_mesh_uvs(const weft_surface *surface, const weft_mesh *mesh, flo
 /* The change in UV along the edge that a corner faces, from the edge's first end. */
 static vec3 uv_step(const weft_surface *s, const weft_mesh *mesh, int32_t corner) {
     const int32_t a = weft_next_corner(corner, 1), b = weft_next_corner(corner, 2);
-    const double *from = uv_at(s, mesh, a), *to = uv_at(s, mesh, b);
+    const double *from = weft_uv_at(s, mesh, a), *to = weft_uv_at(s, mesh, b);
     const double sign =
         s->triangles[a] == s->edges.items[s->edges.of_corner[corner]].ends[0] ? 1 : -1;
     return from && to ? vec3_scale(sign, (vec3){to[0] - from[0], to[1] - from[1], 0}) : (vec3){0};
@@ -60,13 +64,13 @@ static vec3 favour_main_axis(const weft_surface *s) {
 }
 
 void weft_write_grain(const weft_surface *surface, const weft_mesh *mesh, float *uvs) {
-    const bool serves = mesh->corner_uvs && !is_in_scraps(surface, mesh);
+    const bool serves = surface->flat_corners || (mesh->corner_uvs && !is_in_scraps(surface, mesh));
     const vec3 favour = favour_main_axis(surface), low = vec3_from(surface->report.low);
     const double per_length = 1 / weft_surface_size(surface);
     if (serves) weft_write_mesh_uvs(surface, mesh, uvs);
     for (int32_t first = 0; first < 3 * surface->triangle_count; first += 3) {
-        if (serves && uv_at(surface, mesh, first) && uv_at(surface, mesh, first + 1) &&
-            uv_at(surface, mesh, first + 2))
+        if (serves && weft_uv_at(surface, mesh, first) && weft_uv_at(surface, mesh, first + 1) &&
+            weft_uv_at(surface, mesh, first + 2))
             continue;
         const vec3 n = weft_surface_normal(surface, first / 3);
         const int32_t axis = largest_axis((vec3){favour.x * n.x, favour.y * n.y, favour.z * n.z});
@@ -76,5 +80,11 @@ void weft_write_grain(const weft_surface *surface, const weft_mesh *mesh, float 
             uvs[2 * c] = (float)(axis == 1 ? p.x : p.y);
             uvs[2 * c + 1] = (float)(axis == 2 ? p.x : p.z);
         }
+    }
+    for (float *uv = uvs; mesh->grain != 0 && uv < uvs + 6 * (ptrdiff_t)surface->triangle_count;
+         uv += 2) {
+        const vec3 turned = weft_turn_to_grain(mesh, uv[0], uv[1]);
+        uv[0] = (float)turned.x;
+        uv[1] = (float)turned.y;
     }
 }

@@ -50,3 +50,22 @@ bool weft_find_edges(weft_edges *edges, weft_arena *arena, int32_t vertex_count,
     weft_arena_release(&scratch);
     return edges->items != NULL;
 }
+
+static int32_t lower_end(const weft_edge *edge) {
+    return edge->ends[edge->ends[0] < edge->ends[1] ? 0 : 1];
+}
+
+int32_t weft_edge_between(const weft_edges *edges, int32_t a, int32_t b) {
+    const int32_t low = a < b ? a : b;
+    int32_t first = 0;
+    for (int32_t end = edges->count; first < end;) {
+        const int32_t middle = first + (end - first) / 2;
+        if (lower_end(&edges->items[middle]) < low)
+            first = middle + 1;
+        else
+            end = middle;
+    }
+    for (int32_t e = first; e < edges->count && lower_end(&edges->items[e]) == low; e++)
+        if (edges->items[e].ends[0] + edges->items[e].ends[1] == a + b) return e;
+    return -1;
+}

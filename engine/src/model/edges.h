@@ -22,6 +22,9 @@ typedef struct weft_edges {
 bool weft_find_edges(weft_edges *edges, weft_arena *arena, int32_t vertex_count,
                      const int32_t *triangles, int32_t triangle_count);
 
+/* The edge that joins two vertices, or -1. */
+int32_t weft_edge_between(const weft_edges *edges, int32_t a, int32_t b);
+
 /* The corner that is `turns` further round the same triangle. */
 static inline int32_t weft_next_corner(int32_t corner, int32_t turns) {
     return corner - corner % 3 + (corner + turns) % 3;

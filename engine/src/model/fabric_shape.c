@@ -15,11 +15,12 @@ static vec3 warp_of(const float uv[6], vec3 first, vec3 second) {
 
 weft_fabric_shape weft_fabric_shape_of(const weft_cloth_record *cloth, int32_t triangle) {
     weft_fabric_shape shape;
-    for (int32_t k = 0; k < 3; k++)
-        shape.corners[k] = weft_rest_position(cloth, cloth->view.triangles[3 * triangle + k]);
+    for (int32_t k = 0; k < 3; k++) shape.corners[k] = weft_rest_corner(cloth, 3 * triangle + k);
     const vec3 sides[2] = {vec3_subtract(shape.corners[1], shape.corners[0]),
                            vec3_subtract(shape.corners[2], shape.corners[0])};
-    shape.warp = warp_of(cloth->view.uvs + 6 * (ptrdiff_t)triangle, sides[0], sides[1]);
+    shape.warp = cloth->flat_corners
+                     ? (vec3){1, 0, 0}
+                     : warp_of(cloth->view.uvs + 6 * (ptrdiff_t)triangle, sides[0], sides[1]);
     shape.weft = vec3_cross(vec3_unit(vec3_cross(sides[0], sides[1])), shape.warp);
     for (int32_t axis = 0; axis < 2; axis++) {
         const vec3 along = axis == 0 ? shape.warp : shape.weft;
@@ -36,9 +37,7 @@ weft_fabric_shape weft_fabric_shape_of(const weft_cloth_record *cloth, int32_t t
 double weft_shrunk_length(const weft_cloth_record *cloth, int32_t corner) {
     const weft_fabric *fabric = weft_fabric_of(cloth, corner / 3);
     if (!fabric || (fabric->shrink[0] == 0 && fabric->shrink[1] == 0))
-        return vec3_distance(
-            weft_rest_position(cloth, cloth->view.triangles[weft_next_corner(corner, 1)]),
-            weft_rest_position(cloth, cloth->view.triangles[weft_next_corner(corner, 2)]));
+        return cloth->view.rest_lengths[corner];
     const weft_fabric_shape shape = weft_fabric_shape_of(cloth, corner / 3);
     return vec3_distance(shape.corners[(corner + 1) % 3], shape.corners[(corner + 2) % 3]);
 }

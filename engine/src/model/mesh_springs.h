@@ -12,6 +12,6 @@ typedef struct weft_spring_list {
 /* Any cloth gets ties in place of its thin triangles; a fabric gets nothing else. False without
  * memory. */
 bool weft_list_mesh_springs(weft_spring_list *springs, weft_arena *arena,
-                            const weft_surface *surface, bool is_fabric);
+                            const weft_surface *surface, const weft_cloth_record *cloth);
 
 #endif

@@ -63,6 +63,11 @@ typedef struct weft_cloth_record {
     size_t group_bytes;
     weft_look look;
     weft_edges edges;
+    /* [corner] where its UVs are its rest shape, and otherwise NULL: m in a plane of its triangle's
+     * own, with the warp along x. */
+    const vec3 *flat_corners;
+    const double
+        *welded_gathers; /* [corner] likewise: the share of its length that it keeps there */
     /* [triangle] into the material's fabrics, or -1 where one is too thin to be an element. NULL
      * for all 0. */
     const int32_t *triangle_fabrics;
@@ -165,12 +170,28 @@ static inline vec3 weft_rest_position(const weft_cloth_record *cloth, int32_t nu
     return vec3_from(cloth->view.rest_positions + 3 * (ptrdiff_t)number);
 }
 
+/* Only the corners of one triangle can be compared. */
+static inline vec3 weft_rest_corner(const weft_cloth_record *cloth, int32_t corner) {
+    return cloth->flat_corners ? cloth->flat_corners[corner]
+                               : weft_rest_position(cloth, cloth->view.triangles[corner]);
+}
+
 static inline double weft_rest_area(const weft_cloth_record *cloth, int32_t triangle) {
-    const int32_t *corners = cloth->view.triangles + 3 * (ptrdiff_t)triangle;
-    const vec3 a = weft_rest_position(cloth, corners[0]);
-    return vec3_length(vec3_cross(vec3_subtract(weft_rest_position(cloth, corners[1]), a),
-                                  vec3_subtract(weft_rest_position(cloth, corners[2]), a))) /
+    const vec3 a = weft_rest_corner(cloth, 3 * triangle);
+    return vec3_length(vec3_cross(vec3_subtract(weft_rest_corner(cloth, 3 * triangle + 1), a),
+                                  vec3_subtract(weft_rest_corner(cloth, 3 * triangle + 2), a))) /
            2;
+}
+
+/* Of the corners that face an edge, the one whose triangle has it shortest. */
+static inline int32_t weft_tightest_corner(const weft_cloth_record *cloth, int32_t edge) {
+    const int32_t *corners = cloth->edges.items[edge].corners;
+    const double *lengths = cloth->view.rest_lengths;
+    return corners[corners[1] >= 0 && lengths[corners[1]] < lengths[corners[0]] ? 1 : 0];
+}
+
+static inline double weft_rest_length(const weft_cloth_record *cloth, int32_t edge) {
+    return cloth->view.rest_lengths[weft_tightest_corner(cloth, edge)];
 }
 
 static inline int32_t weft_face_size(const weft_mesh *mesh, int32_t face) {

@@ -4,6 +4,7 @@
 #include "model/seam_edges.h"
 
 #include "linear/pattern.h"
+#include "model/rest_shape.h"
 #include "model/sets.h"
 
 /* A stretch that is longer than this many times the edge stands off it, as a pleat does. */
@@ -221,25 +222,10 @@ bool weft_find_seam_edges(weft_cloth_record *cloth, weft_arena *arena, const wef
     return !arena->failed;
 }
 
-/* Of the tip of an edge's triangle, from a point of that edge: m along it, and across. */
-typedef struct tip_place {
-    double along, height;
-} tip_place;
-
-static tip_place place_tip(const weft_cloth_record *cloth, int32_t index, double from) {
-    const weft_edge *edge = &cloth->edges.items[index];
-    const vec3 origin = weft_rest_position(cloth, edge->ends[0]);
-    const vec3 way = vec3_subtract(weft_rest_position(cloth, edge->ends[1]), origin);
-    const vec3 tip =
-        vec3_subtract(weft_rest_position(cloth, cloth->view.triangles[edge->corners[0]]), origin);
-    return (tip_place){vec3_dot(tip, vec3_unit(way)) - from * vec3_length(way),
-                       vec3_length(vec3_cross(tip, vec3_unit(way)))};
-}
-
 double weft_span_across_seam(const weft_cloth_record *cloth, int32_t edge, double angle) {
     const weft_seam_edge *seam = &cloth->seam_edges[edge];
-    const tip_place own = place_tip(cloth, edge, 0.5);
-    const tip_place other = place_tip(cloth, seam->partner, seam->along);
-    return vec3_length((vec3){own.along - (seam->runs_alike ? other.along : -other.along),
-                              own.height + other.height * cos(angle), other.height * sin(angle)});
+    const weft_edge *edges = cloth->edges.items;
+    return weft_span_between(weft_place_tip(cloth, edges[edge].corners[0], 0.5),
+                             weft_place_tip(cloth, edges[seam->partner].corners[0], seam->along),
+                             seam->runs_alike, angle);
 }

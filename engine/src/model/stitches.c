@@ -1,5 +1,6 @@
 #include "model/stitches.h"
 
+#include "model/rest_shape.h"
 #include <stdlib.h>
 
 static const double TOP_SPEED = 1; /* m/s, at which the widest gap closes halfway through */
@@ -121,8 +122,7 @@ double weft_stitch_stiffness(const weft_material *material) {
 double weft_last_length(const weft_cloth_record *cloth, int32_t stitch) {
     const weft_stitch *s = &cloth->stitches[stitch];
     if (!cloth->tucks[stitch]) return 0;
-    return WEFT_TUCK * vec3_distance(weft_rest_position(cloth, s->vertex),
-                                     weft_rest_position(cloth, s->between[0]));
+    return WEFT_TUCK * weft_rest_distance(cloth, s->vertex, s->between[0]);
 }
 
 weft_closing weft_closing_of(const weft_model *model, const weft_cloth_record *cloth) {

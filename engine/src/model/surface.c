@@ -1,5 +1,6 @@
 #include "model/surface.h"
 
+#include "model/flat_shape.h"
 #include "model/motion.h"
 #include "model/polygon.h"
 #include "model/sets.h"
@@ -36,6 +37,7 @@ typedef struct outlines {
     int32_t *start;    /* [face + 1] */
     int32_t *vertices; /* [corner] */
     int32_t *sources;  /* [corner] of the mesh */
+    vec3 *uvs;         /* [corner of the mesh] if they are the rest shape, or NULL */
 } outlines;
 
 static void trace_outlines(const weft_surface *s, const weft_mesh *mesh, const outlines *to) {
@@ -43,6 +45,10 @@ static void trace_outlines(const weft_surface *s, const weft_mesh *mesh, const o
         const int32_t size = weft_face_size(mesh, face);
         for (int32_t k = 0; k < size; k++) {
             const int32_t vertex = s->leaders[mesh->corners[first + k]];
+            if (to->uvs) {
+                const double *uv = mesh->uvs + 2 * (ptrdiff_t)mesh->corner_uvs[first + k];
+                to->uvs[first + k] = (vec3){uv[0], uv[1], 0};
+            }
             if (vertex == s->leaders[mesh->corners[first + (k + size - 1) % size]]) continue;
             to->vertices[count] = vertex;
             to->sources[count++] = first + k;
@@ -68,7 +74,9 @@ static bool cut_face(weft_surface *s, const outlines *from, int32_t face, int32_
         add_line(s, size ? vertices[0] : 0, size ? vertices[1] : 0);
         return true;
     }
-    if (!weft_cut_polygon(s->points, vertices, size, cuts)) return false;
+    if (!(from->uvs ? weft_cut_polygon(from->uvs, from->sources + from->start[face], size, cuts)
+                    : weft_cut_polygon(s->points, vertices, size, cuts)))
+        return false;
     for (int32_t t = 0; t < size - 2; t++, cuts += 3) {
         const int32_t a = vertices[cuts[0]], b = vertices[cuts[1]], c = vertices[cuts[2]];
         if (a == b || b == c || c == a) {
@@ -106,9 +114,10 @@ static bool drop_repeated_triangles(weft_surface *s, bool *repeats) {
 static bool cut_faces(weft_surface *s, weft_arena *arena, const weft_mesh *mesh,
                       int64_t corner_count) {
     const size_t most = corner_count - 2 * (int64_t)mesh->face_count;
-    const outlines faces = {WEFT_NEW(arena, int32_t, mesh->face_count + 1),
-                            WEFT_NEW(arena, int32_t, corner_count),
-                            WEFT_NEW(arena, int32_t, corner_count)};
+    const outlines faces = {
+        WEFT_NEW(arena, int32_t, mesh->face_count + 1), WEFT_NEW(arena, int32_t, corner_count),
+        WEFT_NEW(arena, int32_t, corner_count),
+        mesh->rest == WEFT_REST_UV ? WEFT_NEW(arena, vec3, corner_count) : NULL};
     bool *repeats = WEFT_NEW(arena, bool, most);
     int32_t *cuts = WEFT_NEW(arena, int32_t, 3 * (most - mesh->face_count + 1));
     s->triangles = WEFT_NEW(arena, int32_t, 3 * most);
@@ -163,24 +172,44 @@ static void find_bounds(weft_surface *s) {
     }
 }
 
-/* A triangle is thin if it is low beside its own length, or small beside its neighbours. `reach` is
- * zeroed scratch, for the longest edge around each vertex. */
-static void find_thin_triangles(weft_surface *s, double *reach) {
+/* A triangle is thin if it is low beside its own length, or small beside its neighbours, by this
+ * share. `reach` is scratch, for the longest edge around each vertex. */
+static void find_thin_triangles(const weft_surface *s, double share, double *reach, bool *thin) {
     const double rounding =
         1e-12 * (vec3_length(vec3_from(s->report.low)) + vec3_length(vec3_from(s->report.high)));
+    for (int32_t i = 0; i < s->vertex_count; i++) reach[i] = 0;
     for (int32_t c = 0; c < 3 * s->triangle_count; c++) {
         double *around = &reach[s->triangles[c]];
         *around = fmax(*around, weft_facing_length(s, weft_widest_corner(s, c / 3)));
     }
     for (int32_t t = 0; t < s->triangle_count; t++) {
         const double longest = weft_facing_length(s, weft_widest_corner(s, t));
-        const double area = vec3_length(weft_surface_normal(s, t)) / 2;
-        s->thin[t] = 2 * area <= longest * fmax(WEFT_THIN * longest, rounding);
+        const vec3 a = weft_surface_corner(s, 3 * t);
+        const vec3 normal = vec3_cross(vec3_subtract(weft_surface_corner(s, 3 * t + 1), a),
+                                       vec3_subtract(weft_surface_corner(s, 3 * t + 2), a));
+        thin[t] = vec3_length(normal) <= longest * fmax(share * longest, rounding);
         for (int32_t c = 3 * t; c < 3 * t + 3; c++)
-            s->thin[t] |= longest < WEFT_THIN * reach[s->triangles[c]];
-        s->report.thin_triangles += s->thin[t];
-        s->report.area += area;
+            thin[t] |= longest < share * reach[s->triangles[c]];
     }
+}
+
+/* A sliver is held only by springs, so a drape may have opened it a little. */
+static bool find_rest_shape(weft_surface *s, weft_arena *arena, const weft_mesh *mesh) {
+    double *reach = WEFT_NEW(arena, double, s->vertex_count);
+    bool *looks_thin = WEFT_NEW(arena, bool, s->triangle_count);
+    if (arena->failed) return false;
+    for (int32_t t = 0; t < s->triangle_count; t++)
+        s->report.area += vec3_length(weft_surface_normal(s, t)) / 2;
+    if (mesh->rest == WEFT_REST_UV) {
+        find_thin_triangles(s, 30 * WEFT_THIN, reach, looks_thin);
+        if (!weft_cut_flat(s, arena, mesh)) return false;
+    }
+    find_thin_triangles(s, WEFT_THIN, reach, s->thin);
+    for (int32_t t = s->triangle_count - 1; t >= 0; t--) {
+        s->report.thin_triangles += s->thin[t];
+        if (s->flat_corners && s->thin[t] && !looks_thin[t]) s->bare_face = s->faces[t];
+    }
+    return true;
 }
 
 bool weft_surface_create(weft_surface *surface, weft_arena *arena, const weft_mesh *mesh) {
@@ -190,9 +219,9 @@ bool weft_surface_create(weft_surface *surface, weft_arena *arena, const weft_me
                               .points = WEFT_NEW(arena, vec3, count),
                               .leaders = WEFT_NEW(arena, int32_t, count),
                               .used = WEFT_NEW(arena, bool, count),
+                              .bare_face = -1,
                               .report = WEFT_MESH_REPORT_INIT};
     int32_t *pieces = WEFT_NEW(arena, int32_t, count);
-    double *reach = WEFT_NEW(arena, double, count);
     if (arena->failed) return false;
     place_points(surface, mesh);
     if (!weld_points(surface, mesh, corner_count) || !cut_faces(surface, arena, mesh, corner_count))
@@ -200,6 +229,5 @@ bool weft_surface_create(weft_surface *surface, weft_arena *arena, const weft_me
     surface->report.triangles = surface->triangle_count;
     find_pieces(surface, pieces);
     find_bounds(surface);
-    find_thin_triangles(surface, reach);
-    return weft_orient_surface(surface, arena, mesh->face_count);
+    return find_rest_shape(surface, arena, mesh) && weft_orient_surface(surface, arena, mesh);
 }

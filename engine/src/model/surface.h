@@ -17,6 +17,11 @@ typedef struct weft_surface {
     bool *thin;         /* [triangle] */
     weft_edges edges;
 
+    /* Only where the UVs are the rest shape. */
+    vec3 *flat_corners;       /* [triangle][3], as a cloth's */
+    double matching_uv_scale; /* that would give them the area of the points */
+    int32_t bare_face;        /* the first that has an area while its UVs have none, or -1 */
+
     int32_t line_count; /* of triangles that have a vertex twice */
     int32_t *lines;     /* [line][2] their two leaders */
 
@@ -28,7 +33,7 @@ bool weft_surface_create(weft_surface *surface, weft_arena *arena, const weft_me
 
 /* Winds the triangles of each piece alike, finds the edges, and counts for the report what is odd
  * about them. False without memory. */
-bool weft_orient_surface(weft_surface *surface, weft_arena *arena, int32_t face_count);
+bool weft_orient_surface(weft_surface *surface, weft_arena *arena, const weft_mesh *mesh);
 
 /* The longest side of its bounds. */
 static inline double weft_surface_size(const weft_surface *surface) {
@@ -45,10 +50,16 @@ static inline vec3 weft_surface_normal(const weft_surface *surface, int32_t tria
                       vec3_subtract(surface->points[corners[2]], a));
 }
 
-/* Of the edge that a corner faces. */
+/* At rest. Only the corners of one triangle can be compared. */
+static inline vec3 weft_surface_corner(const weft_surface *surface, int32_t corner) {
+    return surface->flat_corners ? surface->flat_corners[corner]
+                                 : surface->points[surface->triangles[corner]];
+}
+
+/* Of the edge that a corner faces, at rest. */
 static inline double weft_facing_length(const weft_surface *surface, int32_t corner) {
-    return vec3_distance(surface->points[surface->triangles[weft_next_corner(corner, 1)]],
-                         surface->points[surface->triangles[weft_next_corner(corner, 2)]]);
+    return vec3_distance(weft_surface_corner(surface, weft_next_corner(corner, 1)),
+                         weft_surface_corner(surface, weft_next_corner(corner, 2)));
 }
 
 /* The corner of a triangle that faces its longest edge. */

@@ -1,6 +1,8 @@
 /* Winding spreads from triangle to triangle over the edges that exactly two share. What it reaches
- * is a patch: a closed one is turned outward, and any other as most of its triangles were. */
-#include "model/surface.h"
+ * is a patch: a closed one is turned outward, and any other as most of its triangles were.
+ * A whole panel may have been wound against the next, as a lapel is, and that is no fault. */
+#include "model/chart.h"
+#include "model/sets.h"
 
 typedef enum winding { UNSEEN, AS_SEED, AGAINST_SEED } winding;
 
@@ -9,8 +11,43 @@ typedef struct walk {
     int32_t *sharers;  /* [edge] how many triangles have it */
     winding *windings; /* [triangle] */
     int32_t *queue;
-    bool *flipped; /* [face] */
+    bool *flipped;   /* [face] */
+    int32_t *panels; /* [triangle] sets that no UV seam divides */
+    bool *is_mixed;  /* [root of a panel]: its triangles were wound both ways */
 } walk;
+
+static bool same_uv(const double *a, const double *b) {
+    return !a || !b || (a[0] == b[0] && a[1] == b[1]);
+}
+
+/* Triangles that agree run along their edge in opposite directions. */
+static bool agree(const weft_surface *s, const int32_t corners[2]) {
+    return s->triangles[weft_next_corner(corners[0], 1)] !=
+           s->triangles[weft_next_corner(corners[1], 1)];
+}
+
+static bool is_within_panel(const walk *w, const weft_mesh *mesh, int32_t edge) {
+    const weft_surface *s = w->surface;
+    const int32_t *both = s->edges.items[edge].corners;
+    bool within = w->sharers[edge] == 2;
+    for (int32_t end = 1; within && end < 3; end++)
+        within =
+            same_uv(weft_uv_at(s, mesh, weft_next_corner(both[0], end)),
+                    weft_uv_at(s, mesh, weft_next_corner(both[1], agree(s, both) ? 3 - end : end)));
+    return within;
+}
+
+static void find_panels(const walk *w, const weft_mesh *mesh) {
+    const weft_surface *s = w->surface;
+    const weft_edge *edges = s->edges.items;
+    for (int32_t t = 0; t < s->triangle_count; t++) w->panels[t] = t;
+    for (int32_t e = 0; e < s->edges.count; e++)
+        if (is_within_panel(w, mesh, e))
+            weft_unite(w->panels, edges[e].corners[0] / 3, edges[e].corners[1] / 3);
+    for (int32_t e = 0; e < s->edges.count; e++)
+        if (is_within_panel(w, mesh, e) && !agree(s, edges[e].corners))
+            w->is_mixed[weft_root_of(w->panels, edges[e].corners[0] / 3)] = true;
+}
 
 /* Lists the seed's patch in the queue. Returns its size, and whether it is closed. */
 static int32_t spread(const walk *w, int32_t seed, bool *closed) {
@@ -27,11 +64,8 @@ static int32_t spread(const walk *w, int32_t seed, bool *closed) {
             const int32_t *both = s->edges.items[edge].corners,
                           other = both[0] == corner ? both[1] : both[0];
             if (w->windings[other / 3] != UNSEEN) continue;
-            /* Triangles that agree run along their edge in opposite directions. */
-            const bool agree = s->triangles[weft_next_corner(corner, 1)] !=
-                               s->triangles[weft_next_corner(other, 1)];
             w->windings[other / 3] =
-                agree == (w->windings[corner / 3] == AS_SEED) ? AS_SEED : AGAINST_SEED;
+                agree(s, both) == (w->windings[corner / 3] == AS_SEED) ? AS_SEED : AGAINST_SEED;
             w->queue[count++] = other / 3;
         }
     return count;
@@ -43,7 +77,18 @@ static void swap_last_corners(int32_t *corners, int32_t triangle) {
     corners[3 * triangle + 2] = second;
 }
 
-static void orient_patch(const walk *w, int32_t seed) {
+static void turn_over(const weft_surface *s, int32_t triangle) {
+    swap_last_corners(s->triangles, triangle);
+    swap_last_corners(s->sources, triangle);
+    if (!s->flat_corners) return;
+    vec3 *flat = s->flat_corners + 3 * (ptrdiff_t)triangle;
+    const vec3 second = flat[1];
+    flat[1] = flat[2];
+    flat[2] = second;
+}
+
+/* Returns whether it turned any triangle. */
+static bool orient_patch(const walk *w, int32_t seed) {
     weft_surface *s = w->surface;
     bool closed = false;
     const int32_t count = spread(w, seed, &closed);
@@ -61,32 +106,40 @@ static void orient_patch(const walk *w, int32_t seed) {
     /* A cushion that is sewn flat has no inside to go by. */
     const bool has_inside = closed && fabs(volume) > 1e-9 * area * sqrt(area);
     const winding wrong = (has_inside ? volume > 0 : votes >= 0) ? AGAINST_SEED : AS_SEED;
+    const bool is_inside_out = votes == count && wrong == AS_SEED;
     for (int32_t i = 0; i < count; i++) {
         const int32_t t = w->queue[i];
         if (w->windings[t] != wrong) continue;
-        swap_last_corners(s->triangles, t);
-        swap_last_corners(s->sources, t);
+        turn_over(s, t);
+        if (!is_inside_out && !w->is_mixed[weft_root_of(w->panels, t)]) continue;
         if (!w->flipped[s->faces[t]]) s->report.flipped_faces++;
         w->flipped[s->faces[t]] = true;
     }
+    return is_inside_out || votes != count;
 }
 
-bool weft_orient_surface(weft_surface *surface, weft_arena *arena, int32_t face_count) {
+bool weft_orient_surface(weft_surface *surface, weft_arena *arena, const weft_mesh *mesh) {
     const int32_t count = surface->triangle_count;
     weft_edges *edges = &surface->edges;
     if (!weft_find_edges(edges, arena, surface->vertex_count, surface->triangles, count))
         return false;
-    const walk w = {surface, WEFT_NEW(arena, int32_t, edges->count),
-                    WEFT_NEW(arena, winding, count), WEFT_NEW(arena, int32_t, count),
-                    WEFT_NEW(arena, bool, face_count)};
+    const walk w = {surface,
+                    WEFT_NEW(arena, int32_t, edges->count),
+                    WEFT_NEW(arena, winding, count),
+                    WEFT_NEW(arena, int32_t, count),
+                    WEFT_NEW(arena, bool, mesh->face_count),
+                    WEFT_NEW(arena, int32_t, count),
+                    WEFT_NEW(arena, bool, count)};
     if (arena->failed) return false;
     for (int32_t c = 0; c < 3 * count; c++) w.sharers[edges->of_corner[c]]++;
     for (int32_t e = 0; e < edges->count; e++) {
         if (w.sharers[e] == 1) surface->report.boundary_edges++;
         if (w.sharers[e] > 2) surface->report.non_manifold_edges++;
     }
+    find_panels(&w, mesh);
+    bool turned = false;
     for (int32_t t = 0; t < count; t++)
-        if (w.windings[t] == UNSEEN) orient_patch(&w, t);
-    return surface->report.flipped_faces == 0 ||
+        if (w.windings[t] == UNSEEN) turned |= orient_patch(&w, t);
+    return !turned ||
            weft_find_edges(edges, arena, surface->vertex_count, surface->triangles, count);
 }

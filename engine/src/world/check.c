@@ -52,8 +52,7 @@ static double typical_length(const weft_model *model, const vec3 *positions) {
          cloth++)
         for (int32_t e = 0; cloth->material.fabric_count > 0 && e < cloth->edges.count;
              e++, count++)
-            total += vec3_distance(weft_rest_position(cloth, cloth->edges.items[e].ends[0]),
-                                   weft_rest_position(cloth, cloth->edges.items[e].ends[1]));
+            total += weft_rest_length(cloth, e);
     const double unit = model->springies.enabled ? 10 : 1;
     return total > 0 ? total / (double)count : unit;
 }

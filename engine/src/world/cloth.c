@@ -22,6 +22,9 @@ bool weft_own_cloth(weft_cloth_record *cloth) {
     OWN(cloth->view.uvs, 6 * triangles);
     OWN(cloth->view.mesh_uvs, 6 * triangles);
     OWN(cloth->view.rest_positions, 3 * vertices);
+    OWN(cloth->view.rest_lengths, 3 * triangles);
+    OWN(cloth->flat_corners, 3 * triangles);
+    OWN(cloth->welded_gathers, 3 * triangles);
     OWN(cloth->material.fabrics, cloth->material.fabric_count);
     OWN(cloth->look.texture, strlen(cloth->look.texture) + 1);
     OWN(cloth->groups, cloth->group_bytes);
@@ -44,6 +47,13 @@ bool weft_own_cloth(weft_cloth_record *cloth) {
     OWN(mesh->uvs, 2 * (size_t)mesh->uv_count);
     OWN(mesh->corner_uvs, face_corners);
     OWN(mesh->face_fabrics, mesh->face_count);
+    weft_group *groups = WEFT_COPY(&cloth->arena, mesh->groups, mesh->group_count);
+    for (int32_t i = 0; groups && i < mesh->group_count; i++) {
+        OWN(groups[i].name, strlen(groups[i].name) + 1);
+        OWN(groups[i].faces, groups[i].face_count);
+        OWN(groups[i].vertices, groups[i].vertex_count);
+    }
+    mesh->groups = mesh->group_count > 0 ? groups : NULL;
     return !cloth->arena.failed;
 }
 

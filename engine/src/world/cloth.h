@@ -10,6 +10,10 @@
 weft_status weft_read_material(const weft_world *world, const weft_material *from,
                                weft_arena *arena, weft_material *material, weft_error *error);
 
+/* Checks the groups of a mesh that is otherwise valid, and gives them the present size, in `arena`.
+ */
+weft_status weft_read_groups(weft_mesh *mesh, weft_arena *arena, weft_error *error);
+
 /* Gives a cloth's springs the constants of its material. */
 void weft_tune_springs(weft_model *model, const weft_cloth_record *cloth);
 

@@ -36,11 +36,8 @@ void weft_warn_of_tangle(weft_world *world, const weft_tangle *tangle, double ti
 static double spacing_of(const weft_cloth_record *cloth) {
     const int32_t count = cloth->edges.count < SAMPLED_EDGES ? cloth->edges.count : SAMPLED_EDGES;
     double sum = 0;
-    for (int64_t i = 0; i < count; i++) {
-        const int32_t *ends = cloth->edges.items[i * cloth->edges.count / count].ends;
-        sum +=
-            vec3_distance(weft_rest_position(cloth, ends[0]), weft_rest_position(cloth, ends[1]));
-    }
+    for (int64_t i = 0; i < count; i++)
+        sum += weft_rest_length(cloth, (int32_t)(i * cloth->edges.count / count));
     return count > 0 ? sum / count : 0;
 }
 

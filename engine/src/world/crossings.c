@@ -14,8 +14,7 @@ static bool has_blown_up(const weft_state *state, const weft_cloth_record *cloth
     for (int32_t e = 0; e < cloth->edges.count; e++) {
         const int32_t *ends = cloth->edges.items[e].ends;
         length += vec3_distance(x[ends[0]], x[ends[1]]);
-        rest +=
-            vec3_distance(weft_rest_position(cloth, ends[0]), weft_rest_position(cloth, ends[1]));
+        rest += weft_rest_length(cloth, e);
     }
     return !(length < BLOWN_UP * rest);
 }

@@ -2,6 +2,7 @@
 #include "world/cloth.h"
 
 #include "core/validate.h"
+#include "model/rest_shape.h"
 #include "world/tables.h"
 
 /* From particle (i + from_i, j) to (i + to_i, j + to_j). */
@@ -131,7 +132,8 @@ static bool draft_surface(const weft_grid *grid, weft_arena *scratch, weft_cloth
                                .rest_positions = cloth->mesh.positions,
                                .mesh_uvs = uvs};
     cloth->densities = weft_find_densities(cloth, scratch);
-    return cloth->densities &&
+    cloth->view.rest_lengths = weft_find_rest_lengths(cloth, scratch);
+    return !scratch->failed &&
            weft_find_edges(&cloth->edges, scratch, count, triangles, triangle_count);
 }
 

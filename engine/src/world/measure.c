@@ -19,7 +19,10 @@ static int32_t measure_fabric(const weft_world *world, const weft_cloth_record *
     int32_t count = 0;
     for (int32_t e = 0; e < cloth->edges.count; e++) {
         const int32_t *corners = cloth->edges.items[e].corners, *ends = cloth->edges.items[e].ends;
-        const int32_t corner = corners[weft_fabric_of(cloth, corners[0] / 3) ? 0 : 1];
+        const int32_t tightest = weft_tightest_corner(cloth, e);
+        const int32_t corner = weft_fabric_of(cloth, tightest / 3)
+                                   ? tightest
+                                   : corners[tightest == corners[0] ? 1 : 0];
         if (corner < 0 || !weft_fabric_of(cloth, corner / 3)) continue;
         count_strain(world, first + ends[0], first + ends[1], weft_shrunk_length(cloth, corner),
                      measures);

@@ -3,7 +3,9 @@
 
 #include "core/validate.h"
 #include "model/chart.h"
+#include "model/flat_shape.h"
 #include "model/mesh_springs.h"
+#include "model/rest_shape.h"
 #include "model/seam_edges.h"
 #include "model/splits.h"
 #include "world/tables.h"
@@ -17,6 +19,9 @@ enum { MOST_CORNERS = 1 << 28 };
 /* m: further out, the squares of areas would overflow. */
 static const double FARTHEST = 1e50;
 
+/* Cloth that is worn or crumpled has an area within this factor of that of its flat shape. */
+static const double MOST_AREA_RATIO = 2;
+
 static weft_status check_count(const char *name, int32_t count, int32_t most, const void *array,
                                weft_error *error) {
     if (count < 0 || count > most)
@@ -25,6 +30,14 @@ static weft_status check_count(const char *name, int32_t count, int32_t most, co
     if (count == 0 || array) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "a mesh has %d %s, but no array for them", count, name);
 }
+
+static const char *rest_name(int32_t index) {
+    static const char *const names[] = {"positions", "uv", NULL};
+    return names[index];
+}
+
+/* The last rows are for a cloth alone. */
+enum { CLOTH_ROWS = 3 };
 
 static const weft_field MESH[] = {
     {WEFT_MEMBER(weft_mesh, scale), "scale", "", WEFT_POSITIVE, 0,
@@ -37,8 +50,21 @@ static const weft_field MESH[] = {
      "Vertices that are no further apart move as one. Negative for none.", WEFT_ON_GPU},
     {WEFT_MEMBER(weft_mesh, velocity), "velocity", "m/s", WEFT_ANY,
      .traits = WEFT_VECTOR | WEFT_NO_KEY | WEFT_ON_GPU},
+    {WEFT_MEMBER(weft_mesh, rest), "rest", "", WEFT_FROM(WEFT_REST_POSITIONS, WEFT_REST_UV), 0,
+     "The rest shape is that of its positions, or of its flat UVs.", WEFT_ON_GPU,
+     .choice = rest_name},
+    {WEFT_MEMBER(weft_mesh, uv_scale), "uv_scale", "", WEFT_POSITIVE, 0,
+     "Metres for each UV unit of a rest shape. Auto matches the mesh's area.",
+     WEFT_OR_AUTO | WEFT_ON_GPU},
+    {WEFT_MEMBER(weft_mesh, grain), "grain", "°", WEFT_ANY, 0,
+     "The direction of the warp, from u toward v.", WEFT_ON_GPU},
 };
 const weft_table weft_mesh_table = {WEFT_TABLE(weft_mesh, WEFT_MESH_INIT, MESH)};
+const weft_table weft_collider_mesh_table = {.type = "weft_mesh",
+                                             .size = sizeof(weft_mesh),
+                                             .defaults = &(const weft_mesh)WEFT_MESH_INIT,
+                                             .rows = MESH,
+                                             .count = WEFT_COUNT_OF(MESH) - CLOTH_ROWS};
 
 static weft_status check_numbers(const weft_mesh *mesh, weft_error *error) {
     WEFT_TRY(weft_check_fields(&weft_mesh_table, NULL, mesh, NULL, error));
@@ -46,7 +72,7 @@ static weft_status check_numbers(const weft_mesh *mesh, weft_error *error) {
         if (!(fabs(mesh->scale * mesh->positions[i]) + fabs(mesh->translate[i % 3]) < FARTHEST))
             return WEFT_FAIL(error, WEFT_BAD_INPUT, "vertex %d is not at a finite place", i / 3);
     for (int32_t i = 0; i < 2 * mesh->uv_count; i++)
-        if (!(fabs(mesh->uvs[i]) < 1e30))
+        if (!(fmax(mesh->uv_scale, 1) * fabs(mesh->uvs[i]) < 1e30))
             return WEFT_FAIL(error, WEFT_BAD_INPUT, "UV %d is not finite", i / 2);
     return WEFT_OK;
 }
@@ -59,6 +85,11 @@ static weft_status check_corner(const weft_mesh *mesh, int32_t face, int32_t cor
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
                          "face %d has vertex %d, but the mesh has %d vertices", face, vertex,
                          mesh->vertex_count);
+    if (uv == -1 && mesh->rest == WEFT_REST_UV)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                         "'rest: uv' needs UVs on every face, but face %d (from 0) has none; "
+                         "export the mesh with its UVs",
+                         face);
     if (uv >= -1 && uv < mesh->uv_count) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "face %d has UV %d, but the mesh has %d UVs", face, uv,
                      mesh->uv_count);
@@ -67,6 +98,7 @@ static weft_status check_corner(const weft_mesh *mesh, int32_t face, int32_t cor
 static weft_status read_mesh(const weft_mesh *from, weft_mesh *mesh, weft_error *error) {
     *mesh = (weft_mesh)WEFT_MESH_INIT;
     WEFT_TRY(weft_read_sized(mesh, from, "weft_mesh", error));
+    if (mesh->uv_scale == 0) mesh->uv_scale = 1;
     WEFT_TRY(
         check_count("vertices", mesh->vertex_count, WEFT_MAX_PARTICLES, mesh->positions, error));
     WEFT_TRY(check_count("faces", mesh->face_count, MOST_CORNERS / 3, mesh->corners, error));
@@ -199,10 +231,14 @@ static bool draft_cloth(weft_cloth_record *cloth, weft_arena *scratch, const wef
                                .rest_positions = (const double *)s->points,
                                .mesh_uvs = mesh_uvs};
     cloth->edges = s->edges;
+    cloth->flat_corners = s->flat_corners;
+    cloth->view.rest_lengths = weft_find_rest_lengths(cloth, scratch);
+    if (scratch->failed) return false;
+    if (s->flat_corners) cloth->welded_gathers = weft_find_welded_gathers(cloth, scratch);
     cloth->triangle_fabrics = fabrics;
     cloth->is_closed = s->report.boundary_edges == 0;
     cloth->densities = weft_find_densities(cloth, scratch);
-    return cloth->densities != NULL;
+    return !scratch->failed;
 }
 
 /* A vertex has a third of each triangle around it, or with none a tenth of the mean share. */
@@ -284,7 +320,22 @@ static void warn_of_faults(const weft_world *world, const weft_mesh_report *repo
         weft_warn(world, "the mesh of cloth %d has %s", world->model.cloth_count - 1, text);
 }
 
+static void doubt_uv_scale(const weft_world *world, const weft_surface *s, const weft_mesh *mesh) {
+    if (mesh->rest != WEFT_REST_UV || mesh->uv_scale == WEFT_AUTO || s->report.area == 0) return;
+    const double ratio = pow(mesh->uv_scale / s->matching_uv_scale, 2);
+    if (fmax(ratio, 1 / ratio) <= MOST_AREA_RATIO) return;
+    weft_warn(world,
+              "the UVs of cloth %d have %.3g times the area of its mesh; they match with "
+              "'uv_scale: %.3g', or 'uv_scale: auto'",
+              world->model.cloth_count - 1, ratio, s->matching_uv_scale);
+}
+
 static weft_status check_surface(const weft_surface *s, const weft_mesh *mesh, weft_error *error) {
+    if (s->bare_face >= 0)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                         "'rest: uv' needs UVs with an area, but those of face %d (from 0) have "
+                         "none; unwrap it",
+                         s->bare_face);
     if (memchr(s->thin, false, s->triangle_count)) return WEFT_OK;
     if (mesh->face_count == 0) return WEFT_FAIL(error, WEFT_BAD_INPUT, "the mesh has no faces");
     if (s->report.welded_vertices == 0 && mesh->weld <= 0)
@@ -303,6 +354,7 @@ static weft_status add_mesh(weft_world *world, weft_cloth_record *cloth, weft_ar
     WEFT_TRY(weft_require_vector("velocity", mesh->velocity, model->dimensions, error));
     WEFT_TRY(check_face_fabrics(mesh, cloth->material.fabric_count, error));
     WEFT_TRY(check_stitches(mesh, error));
+    WEFT_TRY(weft_read_groups(&cloth->mesh, scratch, error));
     WEFT_TRY(weft_reserve_cloth(world, mesh->vertex_count, error));
     if (!weft_surface_create(&surface, scratch, mesh) ||
         !weft_count_split_edges(&surface, scratch, mesh))
@@ -313,7 +365,7 @@ static weft_status add_mesh(weft_world *world, weft_cloth_record *cloth, weft_ar
     vec3 *start = WEFT_NEW(scratch, vec3, mesh->vertex_count);
     if (!masses || !start || !draft_cloth(cloth, scratch, &surface) ||
         !weft_list_stitches(&stitches, scratch, &surface, mesh) ||
-        !weft_list_mesh_springs(&springs, scratch, &surface, cloth->material.fabric_count > 0))
+        !weft_list_mesh_springs(&springs, scratch, &surface, cloth))
         return WEFT_OUT_OF_MEMORY(error);
     WEFT_TRY(find_masses(cloth, &surface, masses, error));
     WEFT_TRY(find_start(&surface, mesh, model->dimensions, start, error));
@@ -329,6 +381,7 @@ static weft_status add_mesh(weft_world *world, weft_cloth_record *cloth, weft_ar
         mark_sewn_points(model->particles + model->particle_count - mesh->vertex_count, &stitches);
     weft_finish_cloth(world);
     warn_of_faults(world, &surface.report, stitches.stray_count);
+    doubt_uv_scale(world, &surface, mesh);
     return WEFT_OK;
 }
 

@@ -7,7 +7,8 @@
 extern const weft_table weft_settings_table, weft_particle_table, weft_spring_table,
     weft_grid_table, weft_mesh_table, weft_material_table, weft_fabric_table, weft_collider_table,
     weft_motion_table, weft_motion_key_table;
-extern const weft_table weft_readings_tables[]; /* [instrument] */
+extern const weft_table weft_collider_mesh_table; /* the rows of a mesh that only place it */
+extern const weft_table weft_readings_tables[];   /* [instrument] */
 
 /* A struct of weft/environment.h, of which a model has one. */
 typedef struct weft_surrounding {

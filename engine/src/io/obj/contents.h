@@ -45,10 +45,6 @@ struct weft_obj {
 weft_status weft_obj_read_records(const char *path, weft_warning_callback *warn, void *user,
                                   weft_obj *obj, weft_error *error);
 
-/* A copy of a name with its accents composed (Unicode's NFC), or as it is unless it is UTF-8. NULL
- * without memory. */
-const char *weft_obj_compose_name(weft_arena *arena, const char *name);
-
 /* Makes the groups from the spans, which it reorders. */
 weft_status weft_obj_gather_groups(weft_obj *obj, weft_error *error);
 

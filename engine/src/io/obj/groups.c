@@ -2,27 +2,10 @@
 #include "core/error.h"
 #include "core/validate.h"
 #include "io/obj/contents.h"
-#include "io/text/words.h"
+#include "io/obj/names.h"
 
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
-
-const char *weft_obj_compose_name(weft_arena *arena, const char *name) {
-    utf8proc_uint8_t *composed = NULL;
-    if (utf8proc_map((const utf8proc_uint8_t *)name, 0, &composed,
-                     UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE) ==
-        UTF8PROC_ERROR_NOMEM)
-        return NULL;
-    const char *text = composed ? (const char *)composed : name;
-    const char *copy = WEFT_COPY(arena, text, strlen(text) + 1);
-    free(composed);
-    return copy;
-}
-
-static bool is_utf8(const char *name) {
-    return utf8proc_decompose((const utf8proc_uint8_t *)name, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
-}
 
 static int compare_names(const weft_obj_span *a, const weft_obj_span *b) {
     return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
@@ -118,48 +101,9 @@ weft_status weft_obj_get_group(const weft_obj *obj, int32_t index, weft_group *g
     return weft_write_sized(group, &obj->groups[index], "weft_group", error);
 }
 
-static int compare_groups(const void *first, const void *second) {
-    const weft_group *a = first, *b = second;
-    return a->kind != b->kind ? (int)a->kind - (int)b->kind : strcmp(a->name, b->name);
-}
-
-static weft_status refuse_name(const weft_obj *obj, const char *name, weft_error *error) {
-    const bool is_ascii = weft_require_ascii(name, NULL) == WEFT_OK;
-    const char *nearest = obj->groups[0].name;
-    for (int32_t i = 0; i < obj->group_count; i++) {
-        const char *known = obj->groups[i].name;
-        if (!is_ascii && !is_utf8(known))
-            return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                             "unknown group '%.100s': the mesh has names in another encoding, such "
-                             "as Latin-1; save it as UTF-8 text",
-                             name);
-        if (weft_edit_distance(name, known) < weft_edit_distance(name, nearest)) nearest = known;
-    }
-    return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                     "unknown group '%.100s'; the nearest in the mesh is '%.100s'", name, nearest);
-}
-
-static weft_status find_composed(const weft_obj *obj, const char *name, weft_group *group,
-                                 weft_error *error) {
-    if (obj->group_count == 0)
-        return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                         "unknown group '%.100s': the mesh has none; export it with its groups",
-                         name);
-    for (weft_group_kind kind = WEFT_GROUP_NAMED; kind <= WEFT_GROUP_OBJECT; kind++) {
-        const weft_group wanted = {.name = name, .kind = kind};
-        const weft_group *found =
-            bsearch(&wanted, obj->groups, obj->group_count, sizeof wanted, compare_groups);
-        if (found) return weft_obj_get_group(obj, (int32_t)(found - obj->groups), group, error);
-    }
-    return refuse_name(obj, name, error);
-}
-
 weft_status weft_obj_find_group(const weft_obj *obj, const char *name, weft_group *group,
                                 weft_error *error) {
-    weft_arena scratch = {0};
-    const char *composed = weft_obj_compose_name(&scratch, name);
-    const weft_status status =
-        composed ? find_composed(obj, composed, group, error) : WEFT_OUT_OF_MEMORY(error);
-    weft_arena_release(&scratch);
-    return status;
+    int32_t index = 0;
+    WEFT_TRY(weft_find_group(obj->groups, obj->group_count, name, &index, error));
+    return weft_obj_get_group(obj, index, group, error);
 }

@@ -49,6 +49,8 @@ void weft_obj_get_mesh(const weft_obj *obj, weft_mesh *mesh) {
     view.corners = obj->corners.items;
     view.uvs = obj->uvs.items;
     view.corner_uvs = view.uv_count > 0 ? obj->corner_uvs.items : NULL;
+    view.groups = obj->groups;
+    view.group_count = obj->group_count;
     weft_copy_sized(mesh, &view);
 }
 

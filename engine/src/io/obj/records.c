@@ -1,6 +1,7 @@
 /* The meaning of each statement of an OBJ file. */
 #include "core/platform/text.h"
 #include "io/obj/contents.h"
+#include "io/obj/names.h"
 #include "io/obj/statements.h"
 #include "io/text/numbers.h"
 #include "io/text/words.h"
@@ -187,10 +188,9 @@ static void close_spans(parser *read, weft_group_kind kind) {
 }
 
 static weft_status open_span(parser *read, weft_group_kind kind, const char *name) {
-    /* Blender's two words for no group. */
-    if (*name == '\0' || strcmp(name, "(null)") == 0 || strcmp(name, "off") == 0) return WEFT_OK;
+    if (weft_obj_is_no_name(name)) return WEFT_OK;
     weft_obj *obj = read->obj;
-    const char *copy = weft_obj_compose_name(&obj->arena, name);
+    const char *copy = weft_obj_read_name(&obj->arena, name);
     if (!copy || !WEFT_RESERVE(obj->spans, obj->span_capacity, obj->span_count + 1))
         return WEFT_OUT_OF_MEMORY(read->error);
     obj->spans[obj->span_count++] = (weft_obj_span){copy, kind, .from = present_mark(obj)};

@@ -1,11 +1,12 @@
-/* The last frame as Wavefront OBJ: an object for each cloth, with the faces and UVs it was given.
- */
+/* The last frame as Wavefront OBJ: each cloth with the faces, UVs and groups that it was given. */
 #include "core/memory.h"
 #include "io/record/format.h"
+#include "io/record/obj_groups.h"
 #include "io/text/place.h"
 #include "weft/step.h"
 #include "weft/world.h"
 
+#include <errno.h>
 #include <inttypes.h>
 #include <string.h>
 
@@ -51,10 +52,9 @@ static void write_face(FILE *file, const weft_mesh *mesh, size_t start, size_t e
     fputc('\n', file);
 }
 
-static void write_object(FILE *file, const weft_excerpt_cloth *cloth, const double *positions,
-                         obj_numbers first) {
+static void write_cloth(FILE *file, const weft_excerpt_cloth *cloth, const double *positions,
+                        obj_numbers first, weft_obj_groups *groups) {
     const weft_mesh *mesh = &cloth->mesh;
-    fprintf(file, "o cloth%" PRId32 "\n", cloth->number);
     for (size_t i = 0; i < (size_t)mesh->vertex_count; i++) {
         const double *x = positions + cloth->offset + 3 * i;
         fprintf(file, "v %.9g %.9g %.9g\n", x[0], x[1], x[2]);
@@ -62,11 +62,9 @@ static void write_object(FILE *file, const weft_excerpt_cloth *cloth, const doub
     for (size_t i = 0; i < (size_t)mesh->uv_count; i++)
         fprintf(file, "vt %.9g %.9g\n", mesh->uvs[2 * i], mesh->uvs[2 * i + 1]);
     fputs("s 1\n", file);
-    size_t start = 0;
     for (int32_t f = 0; f < mesh->face_count; f++) {
-        const size_t end = start + (mesh->face_sizes ? (size_t)mesh->face_sizes[f] : 3);
-        write_face(file, mesh, start, end, first);
-        start = end;
+        weft_obj_groups_enter(groups, f);
+        write_face(file, mesh, groups->first_corner[f], groups->first_corner[f + 1], first);
     }
 }
 
@@ -77,7 +75,19 @@ static bool write_file(const weft_recording *recording, FILE *file) {
     for (int32_t c = 0; c < recording->excerpt.cloth_count; c++) {
         const weft_excerpt_cloth cloth =
             weft_excerpt_get_cloth(&recording->excerpt, state->first, c);
-        write_object(file, &cloth, state->positions, first);
+        weft_arena scratch = {0};
+        weft_obj_groups groups;
+        const bool ready =
+            weft_obj_groups_begin(&groups, &scratch, file, &cloth.mesh, cloth.number);
+        if (ready) {
+            write_cloth(file, &cloth, state->positions, first, &groups);
+            weft_obj_groups_end(&groups, first.vertex, c + 1 == recording->excerpt.cloth_count);
+        }
+        weft_arena_release(&scratch);
+        if (!ready) {
+            errno = ENOMEM;
+            return false;
+        }
         first.vertex += cloth.mesh.vertex_count;
         first.uv += cloth.mesh.uv_count;
     }

@@ -3,6 +3,8 @@
 #include "core/platform/file.h"
 #include "io/text/place.h"
 
+#include <errno.h>
+
 weft_status weft_fill_draft(const weft_recording *recording, const char *draft,
                             bool fill(const weft_recording *recording, FILE *file),
                             weft_error *error) {
@@ -10,6 +12,7 @@ weft_status weft_fill_draft(const weft_recording *recording, const char *draft,
     if (!file) return WEFT_FAIL_ON_FILE(recording->path, "write", error);
     const bool filled = fill(recording, file) && !ferror(file);
     if (fclose(file) == 0 && filled) return WEFT_OK;
+    if (errno == ENOMEM) return WEFT_OUT_OF_MEMORY(error);
     return WEFT_FAIL_ON_FILE(recording->path, "write", error);
 }
 

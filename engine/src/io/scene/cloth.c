@@ -105,7 +105,7 @@ static weft_status read_material(const weft_scene_reader *reader, const weft_nod
         return weft_read_struct(
             reader, springs,
             (weft_struct_reader){&weft_material_table, &cloth->material, .group = "springs."});
-    if (!fabric && !cloth->source.obj) return WEFT_OK;
+    if (!fabric && !weft_mesh_of(&cloth->source)) return WEFT_OK;
     if (cloth->material.inextensible != 0)
         return WEFT_FAIL_AT(weft_node_find(node, "inextensible")->place, reader->error,
                             "'inextensible' is for 'springs'; a fabric has a 'strain_limit'");
@@ -137,7 +137,7 @@ static const weft_node *find_refused(const weft_scene_reader *reader, const weft
         weft_world_add_mesh(trial, &unsewn, &cloth->material, NULL) == WEFT_OK;
     weft_world_destroy(trial);
     if (is_sewing) return weft_node_find(node, "sew");
-    return weft_node_find(node, cloth->source.obj ? "mesh" : "grid");
+    return weft_node_find(node, weft_mesh_of(&cloth->source) ? "mesh" : "grid");
 }
 
 static weft_status check_stitches(const weft_scene_reader *reader, const weft_node *node) {
@@ -161,12 +161,12 @@ static weft_status build_cloth(const weft_scene_reader *reader, const weft_node 
     if (cloth->sew)
         WEFT_TRY(weft_sew_scene_mesh(reader, weft_node_find(node, "sew"), &cloth->arena,
                                      &cloth->source));
-    const weft_obj *obj = cloth->source.obj;
-    memcpy(obj ? cloth->source.mesh.velocity : cloth->grid.velocity, cloth->velocity,
+    const bool is_mesh = weft_mesh_of(&cloth->source) != NULL;
+    memcpy(is_mesh ? cloth->source.mesh.velocity : cloth->grid.velocity, cloth->velocity,
            sizeof cloth->velocity);
     const weft_status added =
-        obj ? weft_add_scene_mesh(reader, &cloth->source, &cloth->material)
-            : weft_world_add_grid(reader->world, &cloth->grid, &cloth->material, reader->error);
+        is_mesh ? weft_add_scene_mesh(reader, &cloth->source, &cloth->material)
+                : weft_world_add_grid(reader->world, &cloth->grid, &cloth->material, reader->error);
     if (added != WEFT_OK)
         return weft_locate_within(find_refused(reader, node, cloth), added, reader->error);
     WEFT_TRY(weft_name_fabrics(reader, node));
@@ -175,7 +175,7 @@ static weft_status build_cloth(const weft_scene_reader *reader, const weft_node 
     const weft_node *maps = weft_node_find_given(node, "maps");
     if (maps) WEFT_TRY(weft_read_maps(reader, maps));
     const weft_node *pins = weft_node_find(node, "pins");
-    if (pins) WEFT_TRY(weft_read_pins(reader, pins, obj ? NULL : &cloth->grid, obj));
+    if (pins) WEFT_TRY(weft_read_pins(reader, pins));
     return check_stitches(reader, node);
 }
 

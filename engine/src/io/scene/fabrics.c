@@ -44,9 +44,9 @@ static weft_status read_fabric(const weft_scene_reader *reader, const weft_node 
 }
 
 static weft_status assign_group(const weft_scene_reader *reader, const weft_node *node,
-                                const weft_obj *obj, int32_t fabric, int32_t *face_fabrics) {
+                                const weft_mesh *mesh, int32_t fabric, int32_t *face_fabrics) {
     weft_group group = WEFT_GROUP_INIT;
-    WEFT_TRY(weft_find_scene_group(reader, node, obj, node->key, &group));
+    WEFT_TRY(weft_find_scene_group(reader, node, mesh, node->key, &group));
     if (group.face_count == 0)
         return WEFT_FAIL_AT(node->place, reader->error,
                             "the group '%.100s' has no faces to make of a fabric", node->key);
@@ -73,10 +73,12 @@ weft_status weft_read_fabrics(const weft_scene_reader *reader, const weft_node *
         if (weft_node_is_null(item)) continue;
         fabrics[count] = fabrics[0];
         WEFT_TRY(read_fabric(reader, item, &fabrics[count]));
-        WEFT_TRY(assign_group(reader, item, source->obj, count++, face_fabrics));
+        WEFT_TRY(assign_group(reader, item, weft_mesh_of(source), count++, face_fabrics));
     }
     material->fabrics = fabrics;
     material->fabric_count = count;
+    if (source->mesh.rest == WEFT_REST_UV && !weft_node_find_given(cloth, "rest_angle"))
+        material->flat_rest_angle = true;
     source->mesh.face_fabrics = count > 1 ? face_fabrics : NULL;
     return WEFT_OK;
 }

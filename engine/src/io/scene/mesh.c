@@ -1,6 +1,7 @@
 #include "io/scene/mesh.h"
 
 #include "core/platform/file.h"
+#include "io/obj/names.h"
 #include "io/record/sources.h"
 #include "io/scene/fields.h"
 #include "io/scene/values.h"
@@ -52,14 +53,19 @@ static const weft_key mesh_keys[] = {
     {0},
 };
 
-weft_status weft_read_mesh(const weft_scene_reader *reader, const weft_node *node,
-                           const weft_key *keys, void *target, weft_scene_mesh *source) {
+static weft_status read_by_table(const weft_scene_reader *reader, const weft_node *node,
+                                 const weft_table *table, const weft_key *keys, void *target,
+                                 weft_scene_mesh *source) {
     source->mesh = (weft_mesh)WEFT_MESH_INIT;
     source->has_scale = weft_node_find(node, "scale") != NULL;
     if (node->kind == WEFT_NODE_SCALAR) return weft_read_mesh_file(reader, node, source);
-    return weft_read_checked(
-        reader, node,
-        (weft_struct_reader){&weft_mesh_table, &source->mesh, keys, .target = target});
+    return weft_read_checked(reader, node,
+                             (weft_struct_reader){table, &source->mesh, keys, .target = target});
+}
+
+weft_status weft_read_mesh(const weft_scene_reader *reader, const weft_node *node,
+                           const weft_key *keys, void *target, weft_scene_mesh *source) {
+    return read_by_table(reader, node, &weft_collider_mesh_table, keys, target, source);
 }
 
 static weft_status take_start(const weft_scene_reader *reader, const weft_node *node,
@@ -77,7 +83,7 @@ static weft_status take_start(const weft_scene_reader *reader, const weft_node *
 
 weft_status weft_read_cloth_mesh(const weft_scene_reader *reader, const weft_node *node,
                                  weft_arena *arena, weft_scene_mesh *source) {
-    WEFT_TRY(weft_read_mesh(reader, node, mesh_keys, source, source));
+    WEFT_TRY(read_by_table(reader, node, &weft_mesh_table, mesh_keys, source, source));
     const weft_node *file = weft_node_find_given(node, "start");
     if (!file) return WEFT_OK;
     weft_scene_mesh start = {.mesh = WEFT_MESH_INIT};
@@ -112,12 +118,16 @@ weft_status weft_sew_scene_mesh(const weft_scene_reader *reader, const weft_node
 }
 
 weft_status weft_find_scene_group(const weft_scene_reader *reader, const weft_node *node,
-                                  const weft_obj *obj, const char *name, weft_group *group) {
-    if (!obj)
+                                  const weft_mesh *mesh, const char *name, weft_group *group) {
+    if (!mesh)
         return WEFT_FAIL_AT(node->place, reader->error,
                             "unknown group '%.100s': only a 'mesh' has groups, not a 'grid'", name);
-    return weft_locate(node->place, weft_obj_find_group(obj, name, group, reader->error),
-                       reader->error);
+    int32_t index = 0;
+    WEFT_TRY(weft_locate(
+        node->place, weft_find_group(mesh->groups, mesh->group_count, name, &index, reader->error),
+        reader->error));
+    *group = mesh->groups[index];
+    return WEFT_OK;
 }
 
 typedef struct named_warnings {
@@ -133,7 +143,7 @@ static void warn_with_name(void *user, const char *message) {
 }
 
 static void doubt_units(named_warnings *named, const weft_scene_mesh *source) {
-    const double scale = source->has_scale ? 1 : weft_obj_likely_scale(source->obj);
+    const double scale = source->has_scale || !source->obj ? 1 : weft_obj_likely_scale(source->obj);
     if (scale == 1) return;
     weft_error text;
     weft_error_set(

@@ -8,10 +8,15 @@
 
 typedef struct weft_scene_mesh {
     char path[WEFT_PATH_BYTES];
-    weft_obj *obj; /* the caller destroys it, also after a failure */
+    weft_obj *obj; /* or NULL; the caller destroys it, also after a failure */
     weft_mesh mesh;
     bool has_scale;
 } weft_scene_mesh;
+
+/* NULL for a grid. */
+static inline const weft_mesh *weft_mesh_of(const weft_scene_mesh *source) {
+    return source->mesh.face_count > 0 ? &source->mesh : NULL;
+}
 
 /* char[WEFT_PATH_BYTES]: a path from the scene's folder, or in an override from the working
  * directory. */
@@ -32,9 +37,9 @@ weft_status weft_read_cloth_mesh(const weft_scene_reader *reader, const weft_nod
 weft_status weft_sew_scene_mesh(const weft_scene_reader *reader, const weft_node *node,
                                 weft_arena *arena, weft_scene_mesh *source);
 
-/* Finds the group that `node` gives as `name`. `obj` is NULL for a grid, which has none. */
+/* Finds the group that `node` gives as `name`. `mesh` is NULL for a grid, which has none. */
 weft_status weft_find_scene_group(const weft_scene_reader *reader, const weft_node *node,
-                                  const weft_obj *obj, const char *name, weft_group *group);
+                                  const weft_mesh *mesh, const char *name, weft_group *group);
 
 /* Adds a cloth, with the file's name before any warning. A failure has no place yet. */
 weft_status weft_add_scene_mesh(const weft_scene_reader *reader, const weft_scene_mesh *source,

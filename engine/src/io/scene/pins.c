@@ -17,7 +17,7 @@ static const double box_slack = 1e-9;
 typedef struct selection {
     int32_t first_particle, particle_count; /* of the cloth */
     int32_t columns, rows;                  /* of a grid */
-    const weft_obj *obj;                    /* of a mesh */
+    const weft_mesh *mesh;                  /* NULL for a grid */
     int32_t *ids;
     size_t count, capacity;
 } selection;
@@ -62,7 +62,7 @@ static weft_status select_list(const weft_scene_reader *reader, const weft_node 
 
 static weft_status require_grid(const weft_scene_reader *reader, const weft_node *node,
                                 const selection *chosen) {
-    if (!chosen->obj) return WEFT_OK;
+    if (!chosen->mesh) return WEFT_OK;
     return WEFT_FAIL_AT(node->place, reader->error,
                         "'%s' is for a grid; pin a mesh by 'box', 'group' or 'particles'",
                         node->key);
@@ -105,7 +105,7 @@ static weft_status select_group(const weft_scene_reader *reader, const weft_node
     const char *name = NULL;
     weft_group group = WEFT_GROUP_INIT;
     WEFT_TRY(weft_read_word(reader, node, &name));
-    WEFT_TRY(weft_find_scene_group(reader, node, chosen->obj, name, &group));
+    WEFT_TRY(weft_find_scene_group(reader, node, chosen->mesh, name, &group));
     for (int32_t i = 0; i < group.vertex_count; i++)
         WEFT_TRY(select_particle(chosen, group.vertices[i], reader->error));
     return WEFT_OK;
@@ -267,17 +267,16 @@ static weft_status read_pin(const weft_scene_reader *reader, const weft_node *no
     return status;
 }
 
-weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list,
-                           const weft_grid *grid, const weft_obj *obj) {
+weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list) {
     weft_cloth cloth = WEFT_CLOTH_INIT;
     const int32_t newest = weft_world_cloth_count(reader->world) - 1;
     WEFT_TRY(weft_world_get_cloth(reader->world, newest, &cloth, reader->error));
     if (list->kind == WEFT_NODE_SCALAR && weft_same_word(list->text, "auto"))
         return weft_hang_cloth(reader->world, &cloth, reader->error);
 
-    selection chosen = {cloth.first_particle, cloth.particle_count,
-                        .columns = grid ? grid->count[0] : 0, .rows = grid ? grid->count[1] : 0,
-                        .obj = obj};
+    const weft_cloth_record *record = &reader->world->model.cloths[newest];
+    selection chosen = {cloth.first_particle, cloth.particle_count, record->grid.count[0],
+                        record->grid.count[1], .mesh = record->is_grid ? NULL : &record->mesh};
     const weft_status status = weft_read_list(reader, list, read_pin, &chosen);
     weft_free(chosen.ids);
     return status;

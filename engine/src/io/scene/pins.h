@@ -3,11 +3,8 @@
 #define WEFT_IO_SCENE_PINS_H
 
 #include "io/scene/reader.h"
-#include "weft/obj.h"
 
-/* Fixes particles of the newest cloth, which has one of `grid` and `obj`. In a scene, ids are
- * indices. */
-weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list,
-                           const weft_grid *grid, const weft_obj *obj);
+/* Fixes particles of the newest cloth. In a scene, ids are indices. */
+weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list);
 
 #endif

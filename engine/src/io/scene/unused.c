@@ -102,6 +102,10 @@ static bool is_mesh(const weft_world *world, int32_t cloth) {
     return !world->model.cloths[cloth].is_grid;
 }
 
+static bool rests_on_positions(const weft_world *world, int32_t cloth) {
+    return !world->model.cloths[cloth].flat_corners;
+}
+
 static bool is_flat(const weft_world *world, int32_t cloth) {
     return is_2d(world, cloth) || !is_mesh(world, cloth);
 }
@@ -188,6 +192,8 @@ static const struct rule {
     {{"cloth", "*", "friction"},
      touches_only_colliders,
      "in 2D, or without self-collision or loose particles; a collider has its own"},
+    {{"cloth", "*", "mesh", "uv_scale"}, rests_on_positions, "without 'rest: uv'"},
+    {{"cloth", "*", "mesh", "grain"}, is_of_springs, "with 'springs'; it is for a fabric"},
     {{"cloth", "*", "rest_angle"}, is_of_springs, "with 'springs'; it is for a fabric"},
     {{"cloth", "*", "rest_angle"}, is_flat, "on a grid or in 2D, where the rest shape is flat"},
     {{"cloth", "*", "seams"}, is_unsewn, "without 'sew'"},
