@@ -44,6 +44,8 @@ add_subdirectory(offscreen)
 add_subdirectory(gpu)
 add_subdirectory(releases)
 add_test(NAME docs COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/docs/check.sh)
+add_test(NAME drape_judge COMMAND /usr/bin/python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/drape/test_judge.py
+  $<TARGET_FILE:weft_program>)
 add_subdirectory(fuzz)
 if(NOT WEFT_SANITIZE)
   add_subdirectory(install)

@@ -1,7 +1,7 @@
 /* Winding spreads from triangle to triangle over the edges that exactly two share. What it reaches
  * is a patch: a closed one is turned outward, and any other as most of its triangles were.
  * A whole panel may have been wound against the next, as a lapel is, and that is no fault. */
-#include "model/chart.h"
+#include "model/islands.h"
 #include "model/sets.h"
 
 typedef enum winding { UNSEEN, AS_SEED, AGAINST_SEED } winding;
@@ -16,37 +16,27 @@ typedef struct walk {
     bool *is_mixed;  /* [root of a panel]: its triangles were wound both ways */
 } walk;
 
-static bool same_uv(const double *a, const double *b) {
-    return !a || !b || (a[0] == b[0] && a[1] == b[1]);
-}
-
 /* Triangles that agree run along their edge in opposite directions. */
 static bool agree(const weft_surface *s, const int32_t corners[2]) {
     return s->triangles[weft_next_corner(corners[0], 1)] !=
            s->triangles[weft_next_corner(corners[1], 1)];
 }
 
-static bool is_within_panel(const walk *w, const weft_mesh *mesh, int32_t edge) {
+static bool find_panels(const walk *w, weft_arena *arena, const weft_mesh *mesh) {
     const weft_surface *s = w->surface;
-    const int32_t *both = s->edges.items[edge].corners;
-    bool within = w->sharers[edge] == 2;
-    for (int32_t end = 1; within && end < 3; end++)
-        within =
-            same_uv(weft_uv_at(s, mesh, weft_next_corner(both[0], end)),
-                    weft_uv_at(s, mesh, weft_next_corner(both[1], agree(s, both) ? 3 - end : end)));
-    return within;
-}
-
-static void find_panels(const walk *w, const weft_mesh *mesh) {
-    const weft_surface *s = w->surface;
-    const weft_edge *edges = s->edges.items;
+    bool *borders = WEFT_NEW(arena, bool, 3 * (size_t)s->triangle_count);
+    if (!borders) return false;
+    if (mesh->corner_uvs) weft_mark_island_borders(s, mesh, borders);
     for (int32_t t = 0; t < s->triangle_count; t++) w->panels[t] = t;
-    for (int32_t e = 0; e < s->edges.count; e++)
-        if (is_within_panel(w, mesh, e))
-            weft_unite(w->panels, edges[e].corners[0] / 3, edges[e].corners[1] / 3);
-    for (int32_t e = 0; e < s->edges.count; e++)
-        if (is_within_panel(w, mesh, e) && !agree(s, edges[e].corners))
-            w->is_mixed[weft_root_of(w->panels, edges[e].corners[0] / 3)] = true;
+    for (int32_t e = 0; e < s->edges.count; e++) {
+        const int32_t *both = s->edges.items[e].corners;
+        if (w->sharers[e] != 2 || borders[both[0]]) continue;
+        weft_unite(w->panels, both[0] / 3, both[1] / 3);
+        w->is_mixed[both[0] / 3] |= !agree(s, both);
+    }
+    for (int32_t t = 0; t < s->triangle_count; t++)
+        w->is_mixed[weft_root_of(w->panels, t)] |= w->is_mixed[t];
+    return true;
 }
 
 /* Lists the seed's patch in the queue. Returns its size, and whether it is closed. */
@@ -136,7 +126,7 @@ bool weft_orient_surface(weft_surface *surface, weft_arena *arena, const weft_me
         if (w.sharers[e] == 1) surface->report.boundary_edges++;
         if (w.sharers[e] > 2) surface->report.non_manifold_edges++;
     }
-    find_panels(&w, mesh);
+    if (!find_panels(&w, arena, mesh)) return false;
     bool turned = false;
     for (int32_t t = 0; t < count; t++)
         if (w.windings[t] == UNSEEN) turned |= orient_patch(&w, t);
