@@ -98,14 +98,6 @@ static bool mark_seams(const weft_world *world, int32_t index, snapshot_corner *
     return found;
 }
 
-static metric rest_shape(const weft_cloth *cloth, int32_t triangle) {
-    vec3 x[3];
-    for (size_t k = 0; k < 3; k++)
-        x[k] = vec3_load(cloth->rest_positions +
-                         3 * (size_t)cloth->triangles[3 * (size_t)triangle + k]);
-    return metric_of_edges(vec3_sub(x[1], x[0]), vec3_sub(x[2], x[0]));
-}
-
 /* False when out of memory. */
 static bool append_surface(snapshot *shot, const weft_world *world, const weft_cloth *cloth) {
     const int32_t index = shot->cloth_count++;
@@ -119,7 +111,8 @@ static bool append_surface(snapshot *shot, const weft_world *world, const weft_c
         look.texture ? strdup(look.texture) : NULL, look.texture_size > 0};
     for (size_t k = 0; k < corner_count; k++)
         corners[k].particle = cloth->first_particle + cloth->triangles[k];
-    for (int32_t t = 0; t < cloth->triangle_count; t++) shapes[t] = rest_shape(cloth, t);
+    for (int32_t t = 0; t < cloth->triangle_count; t++)
+        shapes[t] = metric_of_lengths(cloth->rest_lengths + 3 * (size_t)t);
     pattern_lay(cloth, shapes, &look, corners);
     for (int32_t i = 0; i < cloth->particle_count; i++)
         shot->particles[cloth->first_particle + i].in_surface = true; /* welded or unused too */

@@ -72,8 +72,11 @@ static exit_status add_output(outputs *opened, const char *path, const weft_reco
     return report(weft_recorder_open(path, record, &added->recorder, &error), &error);
 }
 
-/* NULL without memory. Release with free. */
-static char *name_for_cloth(const char *pattern, int32_t cloth) {
+bool names_each_cloth(const char *pattern) {
+    return strstr(pattern, EACH_CLOTH) != NULL;
+}
+
+char *name_for_cloth(const char *pattern, int32_t cloth) {
     char *name = NULL;
     size_t size = 0;
     FILE *text = open_memstream(&name, &size);
@@ -121,13 +124,13 @@ exit_status outputs_open(const options *given, const scene *loaded, outputs *ope
     record.warn = print_warning;
     exit_status status = read_choice(given, &record);
     if (status != STATUS_SUCCESS) return status;
-    if (given->stats && strstr(given->stats, EACH_CLOTH))
+    if (given->stats && names_each_cloth(given->stats))
         return REFUSE("--stats %s: statistics are of the whole scene; {cloth} is for -o",
                       given->stats);
     for (int32_t i = 0; i < given->outputs.count; i++) {
         const char *path = given->outputs.words[i];
-        status = strstr(path, EACH_CLOTH) ? add_each_cloth(opened, path, record, loaded, given)
-                                          : add_output(opened, path, &record, loaded, given);
+        status = names_each_cloth(path) ? add_each_cloth(opened, path, record, loaded, given)
+                                        : add_output(opened, path, &record, loaded, given);
         if (status != STATUS_SUCCESS) return status;
     }
     record.statistics = true;

@@ -20,6 +20,12 @@ typedef struct outputs {
 /* Sees through links and other spellings. Devices such as /dev/null may be shared. */
 bool same_file(const char *path, const char *other_path);
 
+/* Whether it has {cloth} in it. */
+bool names_each_cloth(const char *pattern);
+
+/* NULL without memory. Release with free. */
+char *name_for_cloth(const char *pattern, int32_t cloth);
+
 /* Changes no existing file. Close the outputs after a failure too. */
 exit_status outputs_open(const options *given, const scene *loaded, outputs *opened);
 

@@ -1,5 +1,6 @@
 #include "play.h"
 
+#include "outputs.h"
 #include "render/failure.h"
 #include "render/geometry.h"
 #include "run.h"
@@ -8,19 +9,10 @@
 #include <fnmatch.h>
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 /* Of the scene's size: the mean distance by which a first frame may miss the scene's start, as
  * where cloth was moved out of a body. */
 static const double FARTHEST_START = 0.1;
-
-static const char CLOTH_FIELD[] = "{cloth}";
-
-static void name_part(const char *pattern, int32_t cloth, char path[PATH_MAX]) {
-    const char *field = strstr(pattern, CLOTH_FIELD);
-    snprintf(path, PATH_MAX, "%.*s%d%s", (int)(field - pattern), pattern, cloth,
-             field + strlen(CLOTH_FIELD));
-}
 
 static weft_settings settings_of(const weft_world *world) {
     weft_settings settings = WEFT_SETTINGS_INIT;
@@ -28,10 +20,8 @@ static weft_settings settings_of(const weft_world *world) {
     return settings;
 }
 
-static weft_status open_cloth(play *recorded, weft_world *world, const char *pattern, int32_t index,
+static weft_status open_cloth(play *recorded, weft_world *world, const char *path, int32_t index,
                               weft_error *error) {
-    char path[PATH_MAX];
-    name_part(pattern, index, path);
     weft_cloth cloth = WEFT_CLOTH_INIT;
     weft_world_get_cloth(world, index, &cloth, NULL);
     weft_replay_options how = WEFT_REPLAY_OPTIONS_INIT;
@@ -61,7 +51,10 @@ static weft_status open_cloths(play *recorded, weft_world *world, const char *pa
         return FAIL(error, WEFT_BAD_INPUT, "%s: the scene has no cloth", pattern);
     int32_t loose = weft_world_particle_count(world);
     for (int32_t c = 0; c < recorded->part_count; c++) {
-        const weft_status status = open_cloth(recorded, world, pattern, c, error);
+        char *path = name_for_cloth(pattern, c);
+        const weft_status status =
+            path ? open_cloth(recorded, world, path, c, error) : FAIL_NO_MEMORY(error);
+        free(path);
         if (status != WEFT_OK) return status;
         loose -= weft_replay_particle_count(recorded->parts[c].replay);
     }
@@ -72,7 +65,7 @@ static weft_status open_cloths(play *recorded, weft_world *world, const char *pa
 
 static weft_status open_parts(play *recorded, weft_world *world, const char *path,
                               weft_error *error) {
-    const bool is_by_cloth = strstr(path, CLOTH_FIELD) != NULL;
+    const bool is_by_cloth = names_each_cloth(path);
     const int32_t count = is_by_cloth ? weft_world_cloth_count(world) : 1;
     const size_t numbers = 3 * (size_t)weft_world_particle_count(world);
     recorded->parts = calloc(count + (size_t)1, sizeof *recorded->parts);

@@ -4,6 +4,7 @@
 #include "look_options.h"
 #include "offscreen/picture_writer.h"
 #include "offscreen/render_job.h"
+#include "outputs.h"
 #include "play.h"
 #include "progress.h"
 #include "render/image.h"
@@ -29,11 +30,25 @@ static double usual_speed(const weft_world *world, const char *path) {
     return picture_kind_of(path) == PICTURE_GIF ? natural_speed(world) : 1;
 }
 
+static exit_status spare_textures(const weft_world *world, const word_list *paths) {
+    for (int32_t c = 0; c < weft_world_cloth_count(world); c++) {
+        weft_look own = WEFT_LOOK_INIT;
+        weft_world_get_look(world, c, &own, NULL);
+        for (int32_t i = 0; own.texture && i < paths->count; i++)
+            if (same_file(paths->words[i], own.texture))
+                return REFUSE("%s: an output may not overwrite a texture; choose another name",
+                              paths->words[i]);
+    }
+    return STATUS_SUCCESS;
+}
+
 static exit_status open_job(const weft_world *world, double frame_rate, const options *given,
                             render_job **made) {
     look chosen;
     double speed = 0;
-    if (look_read(given, &chosen) || read_speed(given->speed, &speed)) return STATUS_REFUSED;
+    if (look_read(given, &chosen) || read_speed(given->speed, &speed) ||
+        spare_textures(world, &given->outputs))
+        return STATUS_REFUSED;
     if (given->outputs.count == 0)
         return REFUSE("weft render: needs an output, as in '-o picture.png'");
     if (given->play && chosen.style.contacts)

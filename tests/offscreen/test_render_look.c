@@ -96,6 +96,8 @@ static void a_texture_stands_upright_and_repeats_at_its_size(void **state) {
     assert_near(green.bottom, 45 + 90 * 0.875 - 1, 1.5);
     assert_true(find_colors("a.png", RED).count > 90 * 90 * 0.6);
 
+    run_weft("render wall.yaml --set cloth.0.texture=print.png -o ./print.png", 2);
+    assert_contains(program_errors, "may not overwrite a texture");
     assert_int_equal(truncate("print.png", 60), 0);
     write_text("print.jpg", "no picture");
     run_weft("render wall.yaml --set cloth.0.texture=print.png" SMALL, 2);
@@ -127,6 +129,18 @@ static void a_seam_is_a_thin_dark_line(void **state) {
     assert_in_range(line.count, 2 * 85, 2 * 90); /* it tapers in the tips of its triangles */
     assert_int_equal(line.left, 159);
     assert_int_equal(line.right, 160);
+}
+
+/* The left panel is stretched by 25%, and the right one is slack. */
+static void a_fit_map_goes_by_the_panels_as_they_were_cut(void **state) {
+    (void)state;
+    write_panels();
+    run_weft("render panels.yaml --show fit --set cloth.0.mesh.rest=uv" SMALL, 0);
+    const patch tight = find_colors("a.png", RED), slack = find_colors("a.png", 0x2060a0, 0x60a0ff);
+    assert_true(tight.count > 1500 && slack.count > 1000);
+    assert_true(tight.left == 115 && slack.right == 204);
+    run_weft("render panels.yaml --show fit" SMALL, 0);
+    assert_true(find_colors("a.png", RED).top > 150); /* only the legend */
 }
 
 static void a_cloth_shades_the_ground_and_the_cloth_below(void **state) {
@@ -186,6 +200,7 @@ int main(void) {
         cmocka_unit_test(each_cloth_has_its_own_colour),
         cmocka_unit_test(a_texture_stands_upright_and_repeats_at_its_size),
         cmocka_unit_test(a_seam_is_a_thin_dark_line),
+        cmocka_unit_test(a_fit_map_goes_by_the_panels_as_they_were_cut),
         cmocka_unit_test(a_cloth_shades_the_ground_and_the_cloth_below),
         cmocka_unit_test(strain_has_a_legend_and_contacts_show),
         cmocka_unit_test(springies_take_colours_and_widths),

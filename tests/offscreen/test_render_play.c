@@ -35,9 +35,7 @@ static void a_recording_gives_the_pictures_of_its_run(void **state) {
     write_scene();
     run_weft("render a.yaml -o run%d.png" SMALL, 0);
     assert_true(count_differences("run2.png", "run3.png") > 200);
-    run_weft("sim a.yaml -o a.csv -o a.mat -o a.pc2", 0);
-    run_weft("sim a.yaml --cloth 0 -o a-0.pc2", 0);
-    run_weft("sim a.yaml --cloth 1 -o a-1.pc2", 0);
+    run_weft("sim a.yaml -o a.csv -o a.mat -o a.pc2 -o 'a-{cloth}.pc2'", 0);
     assert_frames_match("a.csv", 0);
     assert_frames_match("a.mat", 0);
     assert_frames_match("a.pc2", 20); /* which has single precision */
