@@ -1,14 +1,12 @@
 #include "render/pattern.h"
 
-#include <string.h>
-
 static const double PERIODS = 12.5; /* across a square of the cloth's area */
 
 /* Where each corner is on a flat chart, in any units. */
 typedef struct chart {
     const weft_cloth *cloth;
-    bool by_uvs;
-    int32_t axes[2]; /* otherwise, of the rest positions */
+    const float *uvs; /* or NULL for the rest positions */
+    int32_t axes[2];  /* of those */
 } chart;
 
 static const double *rest_of(const weft_cloth *cloth, size_t corner) {
@@ -16,7 +14,8 @@ static const double *rest_of(const weft_cloth *cloth, size_t corner) {
 }
 
 static vec3 chart_point(const chart *map, size_t corner) {
-    if (map->by_uvs) return (vec3){map->cloth->uvs[2 * corner], map->cloth->uvs[2 * corner + 1], 0};
+    if (map->uvs)
+        return (vec3){map->uvs[2 * corner + map->axes[0]], map->uvs[2 * corner + map->axes[1]], 0};
     const double *rest = rest_of(map->cloth, corner);
     return (vec3){rest[map->axes[0]], rest[map->axes[1]], 0};
 }
@@ -27,7 +26,23 @@ static chart chart_by_projection(const weft_cloth *cloth) {
         bounds = box_include(bounds, vec3_load(rest_of(cloth, k)));
     const vec3 size = vec3_sub(bounds.high, bounds.low);
     const int32_t thinnest = size.z <= fmin(size.x, size.y) ? 2 : size.y <= size.x ? 1 : 0;
-    return (chart){cloth, false, {(thinnest + 1) % 3, (thinnest + 2) % 3}};
+    return (chart){cloth, NULL, {(thinnest + 1) % 3, (thinnest + 2) % 3}};
+}
+
+/* If so, its `uvs` are those of its mesh, turned about the origin by its grain. */
+static bool has_grain_from_uvs(const weft_cloth *cloth) {
+    for (size_t k = 0; cloth->mesh_uvs && k < 6 * (size_t)cloth->triangle_count; k += 2) {
+        const float given = hypotf(cloth->mesh_uvs[k], cloth->mesh_uvs[k + 1]);
+        if (fabsf(hypotf(cloth->uvs[k], cloth->uvs[k + 1]) - given) > 1e-5f * given) return false;
+    }
+    return cloth->mesh_uvs != NULL;
+}
+
+/* An image stands upright in the mesh's UVs, or else along the warp. Only one that was painted for
+ * the mesh, and so has no size, can lie on scraps. */
+static chart chart_of_texture(const weft_cloth *cloth, double size) {
+    const bool by_mesh = size > 0 ? has_grain_from_uvs(cloth) : cloth->mesh_uvs != NULL;
+    return by_mesh ? (chart){cloth, cloth->mesh_uvs, {0, 1}} : (chart){cloth, cloth->uvs, {1, 0}};
 }
 
 typedef struct chart_measures {
@@ -78,22 +93,21 @@ static vec2 scale_of_texture(const chart_measures *sum, double size) {
 
 void pattern_lay(const weft_cloth *cloth, const metric *rest_shapes, const weft_look *look,
                  snapshot_corner *corners) {
-    const size_t count = 3 * (size_t)cloth->triangle_count;
-    if (look->texture && look->texture_size == 0) {
-        const float *uvs = cloth->mesh_uvs ? cloth->mesh_uvs : cloth->uvs;
-        for (size_t k = 0; k < count; k++) memcpy(corners[k].uv, uvs + 2 * k, sizeof corners[k].uv);
-        return;
+    chart map = look->texture ? chart_of_texture(cloth, look->texture_size)
+                              : (chart){cloth, cloth->uvs, {0, 1}};
+    vec2 scale = {1, 1};
+    vec3 origin = {0};
+    if (!look->texture || look->texture_size > 0) {
+        chart_measures sum = measure(&map, rest_shapes);
+        if (!(sum.area > 0)) {
+            map = chart_by_projection(cloth);
+            sum = measure(&map, rest_shapes);
+        }
+        scale = look->texture ? scale_of_texture(&sum, look->texture_size) : scale_of_checks(&sum);
+        origin = sum.bounds.low;
     }
-    chart map = {.cloth = cloth, .by_uvs = true};
-    chart_measures sum = measure(&map, rest_shapes);
-    if (!(sum.area > 0)) {
-        map = chart_by_projection(cloth);
-        sum = measure(&map, rest_shapes);
-    }
-    const vec2 scale =
-        look->texture ? scale_of_texture(&sum, look->texture_size) : scale_of_checks(&sum);
-    for (size_t k = 0; k < count; k++) {
-        const vec3 place = vec3_sub(chart_point(&map, k), sum.bounds.low);
+    for (size_t k = 0; k < 3 * (size_t)cloth->triangle_count; k++) {
+        const vec3 place = vec3_sub(chart_point(&map, k), origin);
         corners[k].uv[0] = (float)(scale.x * place.x);
         corners[k].uv[1] = (float)(scale.y * place.y);
     }

@@ -96,6 +96,18 @@ static void a_texture_stands_upright_and_repeats_at_its_size(void **state) {
     assert_near(green.bottom, 45 + 90 * 0.875 - 1, 1.5);
     assert_true(find_colors("a.png", RED).count > 90 * 90 * 0.6);
 
+    write_text("bare.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    write_text("mapped.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\n"
+                             "f 1/1 2/2 3/3 4/4\n");
+#define ON_MESH(mesh) \
+    "render wall.yaml --set 'cloth=[{mesh: " mesh ", texture: {file: print.png, size: 2}}]'" SMALL
+    const char *const meshes[] = {ON_MESH("bare.obj"), ON_MESH("{file: mapped.obj, grain: 90}")};
+    for (size_t i = 0; i < COUNT_OF(meshes); i++) {
+        run_weft(meshes[i], 0);
+        green = find_colors("a.png", DYED_GREEN); /* the upper half */
+        assert_true(green.count > 85 * 42 && green.bottom < 91);
+    }
+
     run_weft("render wall.yaml --set cloth.0.texture=print.png -o ./print.png", 2);
     assert_contains(program_errors, "may not overwrite a texture");
     assert_int_equal(truncate("print.png", 60), 0);
