@@ -40,7 +40,8 @@ def read_mesh(path: str) -> Mesh:
             elif record == "vt":
                 uvs.append(words[:2])
             elif record == "g":
-                open_groups = [groups.setdefault(unquote(word), []) for word in words]
+                open_groups = [groups.setdefault(unquote(word), []) for word in words
+                               if word != "off"]
             elif record == "f":
                 corners = [(word + "/").split("/") for word in words]
                 vertices = [index_of(corner[0], len(points)) for corner in corners]

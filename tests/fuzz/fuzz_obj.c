@@ -1,4 +1,4 @@
-/* An OBJ file, which is inspected and then used in a scene that its length chooses. */
+/* An OBJ file, which is inspected and then used in scenes that its length chooses. */
 #include "fuzz/harness.h"
 
 static void inspect(const weft_obj *obj) {
@@ -30,6 +30,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     inspect(obj);
     weft_obj_destroy(obj);
     save_text("scene.yaml", scenes[size % (sizeof scenes / sizeof *scenes)]);
+    load_and_step("scene.yaml", NULL);
+    save_text("scene.yaml",
+              size % 2 ? "cloth: [{mesh: {file: input.obj, rest: uv, weld: 1e-3}, springs: {}}]"
+                       : "cloth: [{mesh: {file: input.obj, rest: uv, uv_scale: auto, grain: 90}}]");
     load_and_step("scene.yaml", NULL);
     return 0;
 }

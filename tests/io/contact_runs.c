@@ -132,7 +132,7 @@ double stretch_quantile(const weft_world *world, double share) {
     for (int32_t t = 0; t < cloth.triangle_count; t++)
         for (int32_t k = 0; k < 3; k++) {
             const int32_t a = cloth.triangles[3 * t + k], b = cloth.triangles[3 * t + (k + 1) % 3];
-            strains[3 * t + k] = length_of(x, a, b) / length_of(cloth.rest_positions, a, b) - 1;
+            strains[3 * t + k] = length_of(x, a, b) / cloth.rest_lengths[3 * t + (k + 2) % 3] - 1;
         }
     qsort(strains, count, sizeof *strains, ascending);
     const double strain = strains[(int32_t)ceil(share * (count - 1))];

@@ -84,6 +84,8 @@ static void each_allocation_of_a_load_may_fail(void **state) {
     write_text("dressed.yaml",
                "cloth:\n- mesh: {file: '" SEED_DIR "/obj/groups.obj', weld: 1e-5}\n"
                "  fabrics: {hem: denim}\n  pins: [{group: front, attach: 0}]\n"
+               "- {mesh: {file: '" SEED_DIR "/obj/flat.obj', rest: uv, translate: [0, 0, 3]},\n"
+               "   pins: [group: [waist band, fríll]]}\n"
                "- {mesh: {file: seams.obj, start: seams.obj}, sew: true}\n"
                "- {grid: {count: [17, 16], origin: [0, 5, 0]}, self_collision: true}\n"
                "colliders: [mesh: {file: patch.obj, translate: [0, 0, -1], cache: patch.pc2}]\n");

@@ -200,32 +200,19 @@ static void layers_that_lie_on_each_other_keep_their_thickness(void **state) {
     weft_world_destroy(world);
 }
 
-/* A row of its triangles is far lower than it is thick. */
-static double squeeze(double v) {
-    return v > 0.51 * SIDE ? v - 0.99 * SIDE / CELLS : v;
+/* The halves are at 60 degrees. */
+static void creased(double u, double v, double x[3]) {
+    const double from_fold = u - SIDE / 2;
+    x[0] = from_fold / 2, x[1] = fabs(from_fold) * sqrt(0.75), x[2] = v;
 }
 
-static void with_slivers(double u, double v, double x[3]) {
-    level(u + (v > 0.51 * SIDE ? 0.01 : 0), squeeze(v), x);
-}
-
-static void cut_with_slivers(double u, double v, int32_t j, double uv[2]) {
-    double x[3];
-    with_slivers(u, v, x);
-    as_cut(x[0], x[2], j, uv);
-}
-
-static void cloth_that_is_thick_beside_its_triangles_does_not_push_itself(void **state) {
+static void cloth_that_is_thicker_than_its_edges_can_still_fold(void **state) {
     (void)state;
-    for (int32_t i = 0; i < 2; i++) {
-        write_square(i ? with_slivers : level, i ? cut_with_slivers : as_cut, CELLS);
-        weft_world *world =
-            load_square("", i ? "fabric: {thickness: 1e-3}" : "fabric: {thickness: 0.03}");
-        assert_near(measure(world).potential_energy, 0, 1e-15);
-        assert_ok(weft_world_advance(world, 0.1, &test_error));
-        assert_near(measure(world).max_strain, 0, 1e-9);
-        weft_world_destroy(world);
-    }
+    write_square(creased, as_cut, CELLS);
+    weft_world *world = load_square("", "rest_angle: mesh, fabric: {thickness: 0.03}");
+    assert_ok(weft_world_advance(world, 0.5, &test_error));
+    assert_near(distance(world, 0, CELLS), SIDE / 2, 1e-6);
+    weft_world_destroy(world);
 }
 
 static void crushed(double u, double v, double x[3]) {
@@ -299,6 +286,17 @@ static void the_scale_of_the_uvs_is_found(void **state) {
     weft_world_destroy(world);
 }
 
+static void keys_that_do_nothing_are_named(void **state) {
+    (void)state;
+    write_square(level, as_cut, CELLS);
+    weft_world_destroy(load_text(
+        "a.yaml", "cloth: [{mesh: {file: a.obj, uv_scale: 2, grain: 5}, springs: {}}]", NULL));
+    assert_contains(file_warnings, "'uv_scale' has no effect without 'rest: uv'");
+    assert_contains(file_warnings, "'grain' has no effect with 'springs'");
+    write_text("a.yaml", "colliders: [{mesh: {file: a.obj, rest: uv}}]");
+    assert_load_refused("a.yaml", NULL, &(refusal){"", "a.yaml:1", "'rest'"});
+}
+
 static void faces_need_uvs_with_an_area(void **state) {
     (void)state;
     write_text("a.yaml", "cloth: [{mesh: {file: a.obj, rest: uv}}]\n");
@@ -322,11 +320,12 @@ int main(void) {
         cmocka_unit_test(springs_have_their_flat_lengths),
         cmocka_unit_test(a_welded_gather_leaves_the_short_side_its_length),
         cmocka_unit_test(layers_that_lie_on_each_other_keep_their_thickness),
-        cmocka_unit_test(cloth_that_is_thick_beside_its_triangles_does_not_push_itself),
+        cmocka_unit_test(cloth_that_is_thicker_than_its_edges_can_still_fold),
         cmocka_unit_test(crushed_triangles_are_still_cloth),
         cmocka_unit_test(a_drape_that_is_loaded_stays_at_rest),
         cmocka_unit_test(a_lapel_is_no_fault),
         cmocka_unit_test(the_scale_of_the_uvs_is_found),
+        cmocka_unit_test(keys_that_do_nothing_are_named),
         cmocka_unit_test(faces_need_uvs_with_an_area),
     };
     return run_in_scratch(tests);

@@ -12,6 +12,9 @@ static const double SHARE_OF_REST = 0.8, LEAST_SHARE = 0.1;
 /* A vertex faces a triangle that it is no more than this slope away from being straight over. */
 static const double FACING_COSINE = 0.9;
 
+/* Two parts are about this share as far apart as a path of edges between their nearest corners. */
+static const double SHARE_OF_PATH = 0.5;
+
 /* Rows that are sewn into one. Panels that meet at a point are all tied there, though each may be
  * stitched to only one. */
 typedef struct joints {
@@ -153,7 +156,7 @@ void weft_neighbors_measure(weft_neighbors *neighbors, weft_bvh *bvh) {
     }
     if (!(mesh->kinds & WEFT_SELF_COLLIDING)) return;
     weft_measure_seam_distances(&neighbors->seam_distances, bvh->arena, mesh,
-                                2 / (SHARE_OF_REST * WEFT_SHARE_OF_PATH));
+                                2 / (SHARE_OF_REST * SHARE_OF_PATH));
     weft_arena scratch = {0};
     weft_pair_list found;
     if (weft_pair_list_create(&found, &scratch, mesh)) {
@@ -175,8 +178,8 @@ double weft_range_at_rest(const weft_neighbors *neighbors, const weft_collision_
     const int32_t *p = pair->points;
     const double range = weft_pair_range(mesh, pair);
     if (mesh->surface_of[p[0]] != mesh->surface_of[p[3]]) return range;
-    double rest = WEFT_SHARE_OF_PATH * weft_distance_across_seams(&neighbors->seam_distances, pair,
-                                                                  weft_kind_of(mesh, pair));
+    double rest = SHARE_OF_PATH * weft_distance_across_seams(&neighbors->seam_distances, pair,
+                                                             weft_kind_of(mesh, pair));
     if (neighbors->is_crowded[p[0]]) {
         const double wall = fmax(neighbors->wall_gap[p[0]], neighbors->wall_gap[p[3]]);
         rest = fmin(rest, fmin(closest_at_home(neighbors, mesh, pair).distance, wall));

@@ -48,19 +48,6 @@ static void link_stitch(network *net, const weft_cloth_record *cloth, const int3
                              true});
 }
 
-/* The tip of a sliver is much nearer to the edge that it faces than to that edge's ends. */
-static void link_tip(network *net, const weft_cloth_record *cloth, const int32_t *row_of,
-                     int32_t corner) {
-    const weft_tip_place tip = weft_place_tip(cloth, corner, 0.5);
-    const double path = tip.height / WEFT_SHARE_OF_PATH;
-    if (!(fabs(tip.along) < cloth->view.rest_lengths[corner] / 2)) return;
-    for (int32_t end = 1; end < 3; end++)
-        if (path < cloth->view.rest_lengths[weft_next_corner(corner, 3 - end)])
-            add_link(net, (link){row_of[cloth->view.triangles[corner]],
-                                 row_of[cloth->view.triangles[weft_next_corner(corner, end)]], path,
-                                 true});
-}
-
 static void link_cloth(network *net, const weft_layout *layout, const weft_cloth_record *cloth) {
     const int32_t *row_of = layout->row_of + cloth->view.first_particle;
     for (int32_t e = 0; e < cloth->edges.count; e++) {
@@ -68,8 +55,6 @@ static void link_cloth(network *net, const weft_layout *layout, const weft_cloth
         add_link(net, (link){row_of[ends[0]], row_of[ends[1]], shut_length(cloth, ends),
                              cloth->flat_corners || gather_of(cloth, ends) < 1});
     }
-    for (int32_t c = 0; cloth->flat_corners && c < 3 * cloth->view.triangle_count; c++)
-        link_tip(net, cloth, row_of, c);
     for (int32_t i = 0; i < cloth->stitch_count; i++)
         if (weft_stitch_holds(layout->model, cloth, i))
             link_stitch(net, cloth, row_of, &cloth->stitches[i]);

@@ -4,9 +4,6 @@
 
 #include "contact/collision_mesh.h"
 
-/* Two parts are about this share as far apart as a path of edges between their nearest corners. */
-#define WEFT_SHARE_OF_PATH 0.5
-
 /* For each row, the near ones that a seam has brought nearer, or in a cloth that was cut flat all
  * near ones. Start it as zero. */
 typedef struct weft_seam_distances {

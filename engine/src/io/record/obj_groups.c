@@ -50,7 +50,7 @@ static void open_groups(weft_obj_groups *groups, group_list list) {
     }
     const bool has_names = list.count > (object ? 1U : 0U) + (material ? 1U : 0U);
     if (has_names || groups->has_names) {
-        fputc('g', groups->file);
+        fputs(has_names ? "g" : "g off", groups->file);
         for (size_t i = 0; i < list.count; i++) {
             if (list.items[i] == object || list.items[i] == material) continue;
             fputc(' ', groups->file);
@@ -92,7 +92,7 @@ bool weft_obj_groups_begin(weft_obj_groups *groups, weft_arena *arena, FILE *fil
 
 void weft_obj_groups_enter(weft_obj_groups *groups, int32_t face) {
     const group_list own = groups_of(groups, face);
-    const group_list last = face > 0 ? groups_of(groups, face - 1) : (group_list){0};
+    const group_list last = face > 0 ? groups_of(groups, face - 1) : (group_list){own.items, 0};
     bool same = own.count == last.count;
     for (size_t i = 0; same && i < own.count; i++) same = own.items[i] == last.items[i];
     if (!same) open_groups(groups, own);
