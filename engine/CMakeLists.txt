@@ -70,12 +70,15 @@ add_library(weft_objects OBJECT
   src/model/order.c
   src/model/polygon.c
   src/model/rest_shape.c
+  src/model/posing.c
+  src/model/rig.c
   src/model/seam_edges.c
   src/model/splits.c
   src/model/springies.c
   src/model/state.c
   src/model/stitches.c
   src/model/surface.c
+  src/model/timeline.c
   src/model/top_speed.c
   src/model/weld.c
   src/model/winding.c

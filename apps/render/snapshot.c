@@ -196,7 +196,7 @@ static void copy_setting(snapshot *shot, const weft_world *world) {
     shot->flat = weft_world_dimensions(world) == 2;
     shot->time = weft_world_time(world);
     shot->speed = natural_speed(world);
-    pose_colliders(shot, world, shot->time);
+    pose_colliders(shot, world, shot->time - weft_world_preroll_left(world));
     weft_world_get_fields(world, &shot->fields);
     weft_world_get_wind(world, &shot->wind);
     weft_world_get_walls(world, &shot->walls);

@@ -3,6 +3,7 @@ add_executable(weft_program
   help.c
   info.c
   info_fabrics.c
+  info_gltf.c
   info_json.c
   info_mesh.c
   info_values.c

@@ -16,6 +16,7 @@ typedef struct command {
     exit_status (*run_without_scene)(const options *given); /* NULL if the command needs one */
     /* NULL if it takes a mesh as a scene, like any other. */
     exit_status (*run_on_mesh)(const char *path, const options *given);
+    exit_status (*run_on_gltf)(const char *path, const options *given); /* or NULL */
 } command;
 
 extern const command view_command;

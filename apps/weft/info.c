@@ -109,6 +109,10 @@ static void print_shape(const weft_world *world, const weft_collider *collider) 
         if (collider->cache)
             printf(", cache of %d samples at %g a second", collider->cache->sample_count,
                    collider->cache->fps);
+        if (collider->rig)
+            printf(", rig of %d joint%s", collider->rig->joint_count,
+                   plural(collider->rig->joint_count));
+        if (collider->loop) fputs(", looping", stdout);
         return;
     }
     const struct {
@@ -268,10 +272,11 @@ static const char *const examples[] = {"hang", "flag --values", NULL};
 const command info_command = {
     .name = "info",
     .operand = "[SCENE]",
-    .summary = "Describe a scene or a mesh, or else the methods and fabrics",
+    .summary = "Describe a scene, a mesh or a character, or else the methods and fabrics",
     .examples = examples,
     .option_groups = OPTIONS_SCENE | OPTIONS_INFO | OPTIONS_REPORT,
     .run = describe_scene,
     .run_without_scene = describe_program,
     .run_on_mesh = describe_mesh,
+    .run_on_gltf = describe_gltf,
 };

@@ -3,13 +3,20 @@
 #define WEFT_APP_INFO_H
 
 #include "scene.h"
-#include "weft/cloth.h"
+#include "weft/mesh.h"
 
 /* Starts a line of a description. */
 void print_label(const char *label);
 
 /* An OBJ file, placed and welded as any overrides say. */
 exit_status describe_mesh(const char *path, const options *given);
+
+/* A .glb or .gltf file. */
+exit_status describe_gltf(const char *path, const options *given);
+
+/* Lines for a mesh's pieces, bounds and size. */
+void print_extent(const weft_mesh_report *report);
+json_t *bounds_as_json(const weft_mesh_report *report);
 
 /* The presets as a table, with units. */
 void print_fabrics(void);

@@ -55,17 +55,8 @@ static const char *vertices_word(int32_t count) {
     return count == 1 ? "vertex" : "vertices";
 }
 
-static void print_geometry(const survey *found) {
-    const weft_mesh_report *report = &found->report;
+void print_extent(const weft_mesh_report *report) {
     const double *low = report->low, *high = report->high;
-    print_label("vertices");
-    printf("%d, with %d UV%s", found->mesh.vertex_count, found->mesh.uv_count,
-           plural(found->mesh.uv_count));
-    if (found->mesh.weld >= 0) printf("; %d welded to others", report->welded_vertices);
-    putchar('\n');
-    print_label("faces");
-    printf("%d, which make %d triangle%s\n", found->mesh.face_count, report->triangles,
-           plural(report->triangles));
     print_label("surface");
     printf("%d piece%s, %d boundary edge%s, an area of %g\n", report->pieces,
            plural(report->pieces), report->boundary_edges, plural(report->boundary_edges),
@@ -74,6 +65,25 @@ static void print_geometry(const survey *found) {
     printf("(%g, %g, %g) to (%g, %g, %g)\n", low[0], low[1], low[2], high[0], high[1], high[2]);
     print_label("size");
     printf("%g by %g by %g\n", high[0] - low[0], high[1] - low[1], high[2] - low[2]);
+}
+
+json_t *bounds_as_json(const weft_mesh_report *report) {
+    const double *low = report->low, *high = report->high;
+    return json_pack("{s[fff] s[fff]}", "min", low[0], low[1], low[2], "max", high[0], high[1],
+                     high[2]);
+}
+
+static void print_geometry(const survey *found) {
+    const weft_mesh_report *report = &found->report;
+    print_label("vertices");
+    printf("%d, with %d UV%s", found->mesh.vertex_count, found->mesh.uv_count,
+           plural(found->mesh.uv_count));
+    if (found->mesh.weld >= 0) printf("; %d welded to others", report->welded_vertices);
+    putchar('\n');
+    print_label("faces");
+    printf("%d, which make %d triangle%s\n", found->mesh.face_count, report->triangles,
+           plural(report->triangles));
+    print_extent(report);
     if (found->seams.edge_count == 0 && found->seams.stitch_count == 0) return;
     print_label("seams");
     printf("%d loose edge%s, %d stitch%s\n", found->seams.edge_count,
@@ -132,7 +142,6 @@ static json_t *survey_as_json(const survey *found) {
     for (const fault *each = faults.items; each < faults.items + FAULT_COUNT; each++)
         json_object_set_new(counts, each->key, json_integer(each->count));
     const weft_mesh_report *report = &found->report;
-    const double *low = report->low, *high = report->high;
     json_t *object = json_pack("{si si si si}", "vertices", found->mesh.vertex_count, "uvs",
                                found->mesh.uv_count, "faces", found->mesh.face_count, "triangles",
                                report->triangles);
@@ -140,9 +149,7 @@ static json_t *survey_as_json(const survey *found) {
                            json_pack("{si si si so?}", "pieces", report->pieces, "boundary_edges",
                                      report->boundary_edges, "welded_vertices",
                                      report->welded_vertices, "area", json_real(report->area)));
-    json_object_set_new(object, "bounds",
-                        json_pack("{s[fff] s[fff]}", "min", low[0], low[1], low[2], "max", high[0],
-                                  high[1], high[2]));
+    json_object_set_new(object, "bounds", bounds_as_json(report));
     json_object_update_new(
         object, json_pack("{sf si si so so}", "likely_scale", weft_obj_likely_scale(found->obj),
                           "loose_edges", found->seams.edge_count, "stitches",

@@ -30,6 +30,7 @@ static exit_status run_with_options(const command *chosen, const options *given)
                       chosen->examples[0]);
     if (chosen->run_on_mesh && is_mesh_file(name) && !given->values)
         return chosen->run_on_mesh(name, given);
+    if (chosen->run_on_gltf && is_gltf_file(name)) return chosen->run_on_gltf(name, given);
 
     scene loaded;
     exit_status status = scene_load(name, given, &loaded);

@@ -24,6 +24,10 @@ bool is_mesh_file(const char *name) {
     return fnmatch("*.obj?(.gz)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
 }
 
+bool is_gltf_file(const char *name) {
+    return fnmatch("*.gl@(b|tf)", name, FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
 typedef struct folder {
     const char *path;
     struct dirent **scenes;

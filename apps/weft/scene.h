@@ -26,6 +26,7 @@ exit_status scene_load(const char *name, const options *given, scene *loaded);
 bool scene_open_released(const scene *present, const options *given, scene *released);
 
 bool is_mesh_file(const char *name);
+bool is_gltf_file(const char *name);
 
 /* The strings last only for the call. */
 typedef void scene_visitor(void *user, const char *name, const char *path);

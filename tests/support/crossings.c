@@ -198,8 +198,8 @@ static int32_t count_against_collider(const weft_world *world, int32_t cloth, in
     assert_ok(weft_world_get_collider_surface(world, collider, &surface, &test_error));
     if (surface.triangle_count == 0) return 0;
     double *positions = test_calloc(surface.vertex_count, sizeof(double[3]));
-    assert_ok(weft_world_collider_vertices(world, collider, weft_world_time(world), positions,
-                                           &test_error));
+    const double time = weft_world_time(world) - weft_world_preroll_left(world);
+    assert_ok(weft_world_collider_vertices(world, collider, time, positions, &test_error));
     const int32_t count = count_mutual_crossings(
         soup_of_cloth(world, cloth),
         (triangle_soup){positions, surface.triangles, surface.triangle_count, .welds = NULL});

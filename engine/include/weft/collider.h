@@ -4,6 +4,7 @@
 
 #include "weft/mesh.h"
 #include "weft/motion.h"
+#include "weft/rig.h"
 
 typedef enum weft_shape {
     WEFT_SHAPE_PLANE = 0,
@@ -47,16 +48,24 @@ typedef struct weft_collider {
     const weft_motion *motion; /* or NULL */
     const weft_mesh *mesh;     /* mesh: only its positions, faces, placement and weld are kept */
     const weft_point_cache *cache; /* mesh: deforms it before any motion; or NULL */
+    const weft_rig *rig;           /* mesh: poses it instead, in its own coordinates; or NULL */
+    /* The cache or the clip repeats from its first key. If it ends in another pose, it goes back to
+     * the first at its own top speed. */
+    bool loop;
+    /* s: the last part of the preroll, in which it goes from the mesh to the cache's first sample,
+     * or from the rig as it stands to the clip's first frame. Set the preroll before pins attach.
+     */
+    double lead_in;
 } weft_collider;
 
 #define WEFT_COLLIDER_INIT                                                                        \
     {                                                                                             \
         sizeof(weft_collider), WEFT_SHAPE_PLANE, {0, 0, 0}, {0, 1, 0}, {1, 1, 1}, {0, 1, 0}, 0.1, \
-            0.3, WEFT_AUTO, WEFT_AUTO, WEFT_AUTO, NULL, NULL, NULL                                \
+            0.3, WEFT_AUTO, WEFT_AUTO, WEFT_AUTO, NULL, NULL, NULL, NULL, false, 0                \
     }
 
-/* Colliders are numbered from 0 as they are added. A mesh and its cache are copied, and clones of
- * the world share that copy. */
+/* Colliders are numbered from 0 as they are added. A mesh, its cache and its rig are copied, and
+ * clones of the world share that copy. */
 WEFT_API weft_status weft_world_add_collider(weft_world *world, const weft_collider *collider,
                                              weft_error *error);
 
@@ -67,7 +76,7 @@ WEFT_API weft_status weft_world_remove_collider(weft_world *world, int32_t index
 WEFT_API int32_t weft_world_collider_count(const weft_world *world);
 
 /* Gives it as it was set, before any motion. Its pointers are valid until the world next changes.
- * To set it again with the same `mesh` and `cache` copies neither. */
+ * To set it again with the same `mesh`, `cache` and `rig` copies none. */
 WEFT_API weft_status weft_world_get_collider(const weft_world *world, int32_t index,
                                              weft_collider *collider, weft_error *error);
 
@@ -85,7 +94,7 @@ WEFT_API weft_status weft_world_collider_pose(const weft_world *world, int32_t i
 typedef struct weft_collider_surface {
     size_t size;
     int32_t vertex_count, triangle_count; /* the vertices are its mesh's, in their order */
-    bool deforms;             /* it has a cache, or weft_world_move_collider has moved it */
+    bool deforms; /* it has a cache or a rig, or weft_world_move_collider has moved it */
     const int32_t *triangles; /* [triangle_count][3] */
 } weft_collider_surface;
 
@@ -96,14 +105,15 @@ WEFT_API weft_status weft_world_get_collider_surface(const weft_world *world, in
                                                      weft_collider_surface *surface,
                                                      weft_error *error);
 
-/* Writes where its vertices are in the world at `time`: [vertex_count][3]. Of the moves that
- * weft_world_move_collider made, only the last is remembered. */
+/* Writes where its vertices are in the world at `time`: [vertex_count][3]. The preroll has the
+ * times before 0. Of the moves that weft_world_move_collider made, only the last is remembered. */
 WEFT_API weft_status weft_world_collider_vertices(const weft_world *world, int32_t index,
                                                   double time, double *positions,
                                                   weft_error *error);
 
-/* The vertices of a mesh collider with no cache travel to `positions` in straight lines during the
- * next advance. They are [vertex_count][3], in the world's coordinates before any motion. */
+/* The vertices of a mesh collider with no cache or rig travel to `positions` in straight lines
+ * during the next advance. They are [vertex_count][3], in the world's coordinates before any
+ * motion. */
 WEFT_API weft_status weft_world_move_collider(weft_world *world, int32_t index,
                                               const double *positions, int32_t vertex_count,
                                               weft_error *error);

@@ -267,8 +267,8 @@ void weft_collision_mesh_place_at_home(const weft_collision_mesh *mesh, vec3 *po
         positions[row] = weft_row_particle(mesh->layout, row)->home;
     for (int32_t c = 0; c < model->collider_count; c++) {
         const weft_collider_record *collider = &model->colliders[c];
-        const weft_collider_moment moment =
-            weft_collider_at(collider, NULL, fmax(collider->birth - model->preroll, 0), false);
+        const double time = collider->birth - model->preroll;
+        const weft_collider_moment moment = weft_collider_at(collider, NULL, time, time < 0);
         place_collider(collider, &moment, positions + weft_collider_start(mesh, c)->point);
     }
 }

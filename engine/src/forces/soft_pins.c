@@ -32,7 +32,8 @@ static void add_force(const weft_term *term, const weft_evaluation *at, weft_ran
                       double *f) {
     const soft_pins *self = term->data;
     const weft_layout *layout = term->layout;
-    weft_drive_cursor cursor = {.time = at->time};
+    weft_drive_cursor cursor;
+    weft_start_cursor(&cursor, at->time);
     for (const int32_t *row = self->rows; row < self->rows + self->count; row++) {
         if (!weft_range_has(rows, *row)) continue;
         const weft_moving_point target = weft_pin_target(&cursor, layout, *row);
@@ -61,7 +62,8 @@ static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_
 static double energy(const weft_term *term, const weft_evaluation *at) {
     const soft_pins *self = term->data;
     const weft_layout *layout = term->layout;
-    weft_drive_cursor cursor = {.time = at->time};
+    weft_drive_cursor cursor;
+    weft_start_cursor(&cursor, at->time);
     double total = 0;
     for (const int32_t *row = self->rows; row < self->rows + self->count; row++) {
         const double speed =

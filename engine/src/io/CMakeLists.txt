@@ -5,6 +5,14 @@ pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(Zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
 target_sources(weft_objects PRIVATE
+  gltf/accessors.c
+  gltf/buffers.c
+  gltf/clips.c
+  gltf/document.c
+  gltf/gltf.c
+  gltf/meshes.c
+  gltf/nodes.c
+  gltf/twins.c
   load.c
   obj/groups.c
   obj/names.c
@@ -47,6 +55,7 @@ target_sources(weft_objects PRIVATE
   scene/maps.c
     scene/mesh.c
   scene/motion.c
+  scene/obj_sequence.c
   scene/particles.c
   scene/pins.c
   scene/point_cache.c

@@ -82,8 +82,10 @@ weft_moving_point weft_driven_point(const weft_collider_moment *moment,
 weft_moving_point weft_pin_target(weft_drive_cursor *cursor, const weft_layout *layout,
                                   int32_t row) {
     const int32_t drive = weft_row_particle(layout, row)->drive;
-    if (drive != cursor->drive)
+    if (drive != cursor->drive) {
         cursor->moment = weft_drive_moment(layout->model, layout->state, drive - 1, cursor->time);
+        weft_remember_joints(&cursor->moment, &cursor->memo);
+    }
     cursor->drive = drive;
     return weft_driven_point(&cursor->moment, weft_row_state(layout, row));
 }

@@ -4,6 +4,9 @@
  */
 static const double SLACK = 1e-7;
 
+/* s: a rig's velocity is its move over so long. */
+static const double INSTANT = 1e-7;
+
 /* `progress` counts shapes from the first, of which `last` follow it at `rate` a second. */
 static void find_leg(weft_collider_moment *moment, double progress, int32_t last, double rate) {
     const double leg = fmax(fmin(ceil(progress - SLACK), last) - 1, 0);
@@ -11,6 +14,20 @@ static void find_leg(weft_collider_moment *moment, double progress, int32_t last
     moment->samples[1] = last > 0 ? moment->samples[0] + 1 : 0;
     moment->share = fmax(fmin(progress - leg, 1), 0);
     moment->rate = progress >= 0 && progress <= last + SLACK ? rate : 0;
+}
+
+static void play_cache(weft_collider_moment *moment, weft_playhead at) {
+    const weft_point_cache *cache = &moment->source->cache;
+    if (at.to_rest) {
+        moment->to = moment->source->points;
+    } else if (at.blend_rate > 0) {
+        moment->samples[0] = cache->sample_count - 1;
+    } else {
+        find_leg(moment, at.time * cache->fps, cache->sample_count - 1, at.pace * cache->fps);
+        return;
+    }
+    moment->share = at.blend;
+    moment->rate = at.blend_rate;
 }
 
 weft_collider_moment weft_collider_at(const weft_collider_record *collider,
@@ -23,9 +40,10 @@ weft_collider_moment weft_collider_at(const weft_collider_record *collider,
     weft_collider_moment moment = {
         .pose = weft_pose_unless_held(&collider->motion, center, time, held), .source = source};
     if (!source) return moment;
-    if (source->cache.sample_count > 0) {
-        const double fps = held ? 0 : source->cache.fps;
-        find_leg(&moment, time * fps, source->cache.sample_count - 1, fps);
+    if (weft_has_rig(source)) {
+        moment.playhead = weft_playhead_at(&source->timeline, shape, time, held);
+    } else if (source->cache.sample_count > 0) {
+        play_cache(&moment, weft_playhead_at(&source->timeline, shape, time, held));
     } else if (move && move->ends) {
         moment.from = move->ends;
         moment.to = move->ends + source->mesh.vertex_count;
@@ -37,21 +55,56 @@ weft_collider_moment weft_collider_at(const weft_collider_record *collider,
     return moment;
 }
 
-weft_moving_point weft_collider_vertex(const weft_collider_moment *moment, int32_t vertex) {
+void weft_remember_joints(weft_collider_moment *moment, weft_joint_memo *memo) {
+    if (!moment->source || !weft_has_rig(moment->source)) return;
+    weft_start_posing(&memo->now, &moment->source->rig, moment->playhead, 0);
+    weft_start_posing(&memo->before, &moment->source->rig, moment->playhead, -INSTANT);
+    moment->memo = memo;
+}
+
+/* Before any motion. `way` is what it goes at the moment's rate. */
+static vec3 between_shapes(const weft_collider_moment *moment, int32_t vertex, vec3 *way) {
     const vec3 from = moment->from ? moment->from[vertex]
                                    : weft_cached_point(moment->source, moment->samples[0], vertex);
     const vec3 to = moment->to ? moment->to[vertex]
                                : weft_cached_point(moment->source, moment->samples[1], vertex);
-    const vec3 way = vec3_subtract(to, from);
-    const vec3 x = weft_pose_apply(
-        &moment->pose, moment->share == 1 ? to : vec3_add_scaled(from, moment->share, way));
-    return (weft_moving_point){x,
-                               vec3_add_scaled(weft_pose_velocity(&moment->pose, x), moment->rate,
-                                               mat3_apply(moment->pose.rotation, way))};
+    *way = vec3_subtract(to, from);
+    return moment->share == 1 ? to : vec3_add_scaled(from, moment->share, *way);
+}
+
+/* Before any motion: now, or an instant before. */
+static vec3 on_rig(const weft_collider_moment *moment, int32_t vertex, bool before) {
+    weft_posing own, *posing = &own;
+    if (moment->memo)
+        posing = before ? &moment->memo->before : &moment->memo->now;
+    else
+        weft_start_posing(&own, &moment->source->rig, moment->playhead, before ? -INSTANT : 0);
+    return weft_placed_point(moment->source, weft_posed_vertex(posing, vertex));
+}
+
+vec3 weft_collider_position(const weft_collider_moment *moment, int32_t vertex) {
+    vec3 way;
+    return weft_pose_apply(&moment->pose, weft_has_rig(moment->source)
+                                              ? on_rig(moment, vertex, false)
+                                              : between_shapes(moment, vertex, &way));
+}
+
+weft_moving_point weft_collider_vertex(const weft_collider_moment *moment, int32_t vertex) {
+    const bool has_rig = weft_has_rig(moment->source);
+    vec3 way = {0};
+    const vec3 own = has_rig ? on_rig(moment, vertex, false) : between_shapes(moment, vertex, &way);
+    if (has_rig) way = vec3_subtract(own, on_rig(moment, vertex, true));
+    const vec3 x = weft_pose_apply(&moment->pose, own);
+    return (weft_moving_point){x, vec3_add_scaled(weft_pose_velocity(&moment->pose, x),
+                                                  has_rig ? 1 / INSTANT : moment->rate,
+                                                  mat3_apply(moment->pose.rotation, way))};
 }
 
 void weft_place_mesh_collider(const weft_collider_record *collider,
                               const weft_collider_moment *moment, vec3 *positions) {
+    weft_collider_moment own = *moment;
+    weft_joint_memo memo;
+    weft_remember_joints(&own, &memo);
     for (int32_t i = 0; i < collider->surface.vertex_count; i++)
-        positions[i] = weft_collider_vertex(moment, moment->source->origins[i]).x;
+        positions[i] = weft_collider_position(&own, moment->source->origins[i]);
 }

@@ -83,19 +83,24 @@ static bool build_collider(weft_mesh_collider *collider, weft_arena *scratch) {
                            collider->triangle_count);
 }
 
-static double find_top_cache_speed(const weft_collider_source *source) {
-    double top_square = 0;
-    for (int32_t sample = 1; sample < source->cache.sample_count; sample++)
-        for (int32_t i = 0; i < source->cache.point_count; i++) {
-            const vec3 move = vec3_subtract(weft_cached_point(source, sample, i),
-                                            weft_cached_point(source, sample - 1, i));
-            top_square = fmax(top_square, vec3_dot(move, move));
-        }
-    return sqrt(top_square) * source->cache.fps;
+/* Of a collider that has its mesh and its cache. */
+static weft_status complete_collider(weft_mesh_collider *collider, const weft_rig *rig,
+                                     weft_arena *scratch, weft_error *error) {
+    weft_collider_source *source = collider->source;
+    if (!build_collider(collider, scratch)) return WEFT_OUT_OF_MEMORY(error);
+    if (rig)
+        WEFT_TRY(weft_index_rig(&source->rig, &source->arena, rig, source->mesh.positions,
+                                source->mesh.vertex_count, error));
+    if (!weft_survey_timeline(&source->timeline, source, scratch)) return WEFT_OUT_OF_MEMORY(error);
+    if (!rig || isfinite(source->timeline.top_speed + source->timeline.lead_gap)) return WEFT_OK;
+    return WEFT_FAIL(error, WEFT_BAD_INPUT, "the rig takes the mesh to no finite place");
 }
 
 weft_status weft_mesh_collider_create(weft_mesh_collider *collider, const weft_mesh *mesh,
-                                      const weft_point_cache *cache, weft_error *error) {
+                                      const weft_point_cache *cache, const weft_rig *rig,
+                                      weft_error *error) {
+    if (cache && rig)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "a collider has a cache or a rig, not both");
     weft_mesh_report report = WEFT_MESH_REPORT_INIT;
     WEFT_TRY(weft_inspect_mesh(mesh, &report, error));
     if (report.triangles == 0)
@@ -118,13 +123,12 @@ weft_status weft_mesh_collider_create(weft_mesh_collider *collider, const weft_m
     made.source->mesh = copy_geometry(&arena, &given);
     made.source->placement = placement_of(&given);
     made.source->arena = arena;
-    const bool built = build_collider(&made, &scratch);
+    const weft_status status = complete_collider(&made, rig, &scratch, error);
     weft_arena_release(&scratch);
-    if (!built) {
+    if (status != WEFT_OK) {
         weft_mesh_collider_release(&made);
-        return WEFT_OUT_OF_MEMORY(error);
+        return status;
     }
-    made.source->top_cache_speed = find_top_cache_speed(made.source);
     made.source->cache_checksum = weft_checksum(0, samples.positions, numbers * sizeof(float));
     *collider = made;
     return WEFT_OK;
@@ -141,7 +145,8 @@ void weft_mesh_collider_release(const weft_mesh_collider *collider) {
 
 bool weft_same_mesh_collider(const weft_mesh_collider *a, const weft_mesh_collider *b) {
     const weft_collider_source *first = a->source, *second = b->source;
-    if (!first || !second || first->mesh.vertex_count != second->mesh.vertex_count ||
+    if (!first || !second || weft_has_rig(first) || weft_has_rig(second) ||
+        first->mesh.vertex_count != second->mesh.vertex_count ||
         a->triangle_count != b->triangle_count ||
         first->cache.sample_count != second->cache.sample_count)
         return false;

@@ -97,7 +97,7 @@ typedef struct weft_drive {
 } weft_drive;
 
 typedef struct weft_collider_record {
-    weft_collider given; /* but for its motion, mesh and cache */
+    weft_collider given; /* but for its motion, mesh, cache and rig */
     weft_collider shape; /* with a unit normal, the centre of a mesh, and in 2D a deep box */
     weft_motion motion;  /* it owns its keys */
     weft_mesh_collider surface;

@@ -46,7 +46,10 @@ static double top_speed_of_deformation(const weft_collider_record *collider,
                                        const weft_collider_move *move) {
     const weft_collider_source *source = collider->surface.source;
     if (!source) return 0;
-    if (!move->is_scheduled) return source->top_cache_speed;
+    /* A lead-in peaks at 3/2 of its mean speed, and an arc is up to pi/2 of its chord. */
+    const double lead_in = collider->shape.lead_in;
+    const double leading = lead_in > 0 ? 0.75 * M_PI * source->timeline.lead_gap / lead_in : 0;
+    if (!move->is_scheduled) return fmax(source->timeline.top_speed, leading);
     const int32_t count = source->mesh.vertex_count;
     double farthest = 0;
     for (int32_t i = 0; i < count; i++)
@@ -59,7 +62,7 @@ double weft_top_driving_speed(const weft_model *model, const weft_state *state) 
     for (int32_t i = 0; i < model->drive_count; i++) {
         const weft_drive *drive = &model->drives[i];
         top = fmax(top, top_speed_of_motion(model, &drive->motion, state->drive_centers[i]));
-        if (drive->copy.source) top = fmax(top, drive->copy.source->top_cache_speed);
+        if (drive->copy.source) top = fmax(top, drive->copy.source->timeline.top_speed);
     }
     for (int32_t c = 0; c < model->collider_count; c++) {
         const weft_collider_record *collider = &model->colliders[c];

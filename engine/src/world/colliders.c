@@ -82,6 +82,11 @@ static const weft_field COLLIDER[] = {
     {WEFT_MEMBER(weft_collider, damping), "damping", "N·s/m", WEFT_NOT_NEGATIVE,
      WEFT_EDIT_COLLIDERS, "Slows each particle. Automatically it suits the particle and the step.",
      WEFT_OR_AUTO | WEFT_ON_GPU, .usual = {1e-4, 1e3}, .rule = damping_applies},
+    {WEFT_MEMBER(weft_collider, loop), "mesh.loop", "", WEFT_ANY, WEFT_EDIT_COLLIDERS,
+     "Repeats the animation or the cache.", .variants = 1 << WEFT_SHAPE_MESH},
+    {WEFT_MEMBER(weft_collider, lead_in), "mesh.lead_in", "s", WEFT_NOT_NEGATIVE,
+     WEFT_EDIT_COLLIDERS, "The end of the preroll, in which it goes to its first frame.",
+     .variants = 1 << WEFT_SHAPE_MESH},
 };
 const weft_table weft_collider_table = {WEFT_TABLE(weft_collider, WEFT_COLLIDER_INIT, COLLIDER),
                                         shape_of, shape_name};
@@ -100,13 +105,14 @@ static weft_status read_collider(weft_world *world, const weft_collider *from, i
     const weft_edits edits = weft_edits_between(&weft_collider_table, &record->given, &own) |
                              weft_edits_of_motion(&record->motion, &motion);
     if (!weft_own_motion(&motion)) return WEFT_OUT_OF_MEMORY(error);
-    const weft_status status =
-        weft_replace_collider_mesh(world, index, is_mesh ? own.mesh : NULL, own.cache, error);
+    if (!is_mesh) own.mesh = NULL;
+    const weft_status status = weft_replace_collider_mesh(world, index, &own, error);
     weft_release_motion(status == WEFT_OK ? &record->motion : &motion);
     WEFT_TRY(status);
     own.motion = NULL;
     own.mesh = NULL;
     own.cache = NULL;
+    own.rig = NULL;
     record->motion = motion;
     record->given = record->shape = own;
     vec3_store(record->shape.normal, 1, vec3_unit(vec3_from(own.normal)));
@@ -150,6 +156,7 @@ weft_status weft_world_get_collider(const weft_world *world, int32_t index, weft
     const weft_collider_source *source = record->surface.source;
     if (source) own.mesh = &source->mesh;
     if (source && source->cache.sample_count > 0) own.cache = &source->cache;
+    if (source && weft_has_rig(source)) own.rig = &source->rig.arrays;
     return weft_write_sized(collider, &own, "weft_collider", error);
 }
 

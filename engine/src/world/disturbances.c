@@ -46,7 +46,9 @@ static bool any_pin_moves(const weft_step *step) {
 
 static bool any_soft_pin_moves(const weft_step *step) {
     const weft_layout *layout = &step->cache->mechanics.layout;
-    weft_drive_cursor start = {.time = step->start.time}, end = {.time = step->end.time};
+    weft_drive_cursor start, end;
+    weft_start_cursor(&start, step->start.time);
+    weft_start_cursor(&end, step->end.time);
     for (int32_t row = 0; layout->model->drive_count > 0 && row < layout->rows; row++)
         if (weft_is_soft_pin(weft_row_particle(layout, row)) &&
             differ(weft_pin_target(&start, layout, row).x, weft_pin_target(&end, layout, row).x))
@@ -62,7 +64,9 @@ static bool poses_differ(const weft_pose *a, const weft_pose *b) {
 
 static bool may_move(const weft_collider_moment ends[2]) {
     return poses_differ(&ends[0].pose, &ends[1].pose) || ends[0].share != ends[1].share ||
-           ends[0].samples[0] != ends[1].samples[0];
+           ends[0].samples[0] != ends[1].samples[0] ||
+           ends[0].playhead.time != ends[1].playhead.time ||
+           ends[0].playhead.blend != ends[1].playhead.blend;
 }
 
 /* m: all of a cloth, with its thickness, is within this of one of its vertices. */
@@ -106,10 +110,14 @@ static vec3 higher(vec3 a, vec3 b) {
 static bool mesh_comes_within(double reach, const weft_collider_moment ends[2],
                               const weft_layout *layout, const double *x) {
     vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
+    weft_collider_moment start = ends[0], end = ends[1];
+    weft_joint_memo memos[2];
+    weft_remember_joints(&start, &memos[0]);
+    weft_remember_joints(&end, &memos[1]);
     bool moves = false;
     for (int32_t i = 0; i < ends[0].source->mesh.vertex_count; i++) {
-        const vec3 from = weft_collider_vertex(&ends[0], i).x;
-        const vec3 to = weft_collider_vertex(&ends[1], i).x;
+        const vec3 from = weft_collider_position(&start, i);
+        const vec3 to = weft_collider_position(&end, i);
         moves |= differ(from, to);
         low = lower(low, lower(from, to));
         high = higher(high, higher(from, to));

@@ -195,7 +195,7 @@ weft_status weft_world_animate_pins(weft_world *world, const int32_t *ids, int32
                          "pins that follow a copy of their cloth need a cache, a 3D world, and to "
                          "be of one cloth");
     weft_drive drive = {.motion = WEFT_MOTION_INIT};
-    WEFT_TRY(weft_mesh_collider_create(&drive.copy, &cloth->mesh, cache, error));
+    WEFT_TRY(weft_mesh_collider_create(&drive.copy, &cloth->mesh, cache, NULL, error));
     const weft_status status = add_drive(
         world, ids, count, drive, (hold){.first_particle = cloth->view.first_particle}, error);
     weft_mesh_collider_release(&drive.copy);

@@ -206,6 +206,7 @@ static void add_colliders(uint64_t *hash, const weft_model *model, uint32_t vers
         add_motion(hash, &model->colliders[i].motion);
         if (source) add_mesh(hash, &source->mesh);
         if (source && source->cache.sample_count > 0) add_cache(hash, source, version);
+        if (source && weft_has_rig(source)) add_word(hash, source->rig.checksum);
     }
 }
 

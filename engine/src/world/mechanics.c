@@ -143,7 +143,8 @@ bool weft_mechanics_ran_out_of_memory(const weft_mechanics *mechanics) {
 void weft_mechanics_drive(const weft_mechanics *mechanics, double time, double *x, double *v) {
     const weft_layout *layout = &mechanics->layout;
     if (layout->model->drive_count == 0) return;
-    weft_drive_cursor cursor = {.time = time};
+    weft_drive_cursor cursor;
+    weft_start_cursor(&cursor, time);
     for (int32_t i = 0; i < layout->fixed_count; i++) {
         const int32_t row = layout->fixed_rows[i];
         if (!weft_row_particle(layout, row)->drive) continue;

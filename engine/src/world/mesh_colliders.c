@@ -9,11 +9,14 @@
  * another axis up about twice. */
 static const double LARGEST_MISFIT = 0.2;
 
-static bool is_own_mesh(const weft_collider_source *source, const weft_mesh *mesh,
-                        const weft_point_cache *cache) {
-    if (!source) return !mesh;
-    return mesh == &source->mesh &&
-           cache == (source->cache.sample_count > 0 ? &source->cache : NULL);
+/* s: a loop that closes within this, about a frame, is one that was exported without its last. */
+static const double LONGEST_CLOSING = 0.05;
+
+static bool is_own_mesh(const weft_collider_source *source, const weft_collider *to) {
+    if (!source) return !to->mesh;
+    return to->mesh == &source->mesh &&
+           to->cache == (source->cache.sample_count > 0 ? &source->cache : NULL) &&
+           to->rig == (weft_has_rig(source) ? &source->rig.arrays : NULL);
 }
 
 static bool carries_pins(const weft_model *model, int32_t collider) {
@@ -32,12 +35,30 @@ static void doubt_cache(const weft_world *world, int32_t index,
               index, misfit, source->size);
 }
 
-weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const weft_mesh *mesh,
-                                       const weft_point_cache *cache, weft_error *error) {
+static void doubt_jump(const weft_world *world, int32_t index, const weft_timeline *timeline) {
+    if (timeline->jump == 0) return;
+    weft_warn(world,
+              "the clip of collider %d jumps %.3g m at %.3g s, which strikes cloth as hard as the "
+              "step is short; export it with linear keys in place of STEP",
+              index, timeline->jump, timeline->jump_time);
+}
+
+static void doubt_loop(const weft_world *world, int32_t index, const weft_timeline *timeline) {
+    if (timeline->closing <= LONGEST_CLOSING) return;
+    weft_warn(world,
+              "the loop of collider %d does not close: it ends %.3g m from where it starts, and "
+              "takes a further %.3g s to go back; loop an animation that stays in place, and carry "
+              "it with 'motion'",
+              index, timeline->loop_gap, timeline->closing);
+}
+
+static weft_status replace_surface(weft_world *world, int32_t index, const weft_collider *to,
+                                   weft_error *error) {
     weft_collider_record *record = &world->model.colliders[index];
     weft_mesh_collider surface = {0};
-    if (is_own_mesh(record->surface.source, mesh, cache)) return WEFT_OK;
-    if (mesh) WEFT_TRY(weft_mesh_collider_create(&surface, mesh, cache, error));
+    if (is_own_mesh(record->surface.source, to)) return WEFT_OK;
+    if (to->mesh)
+        WEFT_TRY(weft_mesh_collider_create(&surface, to->mesh, to->cache, to->rig, error));
     if (!world->state.moves[index].ends && weft_same_mesh_collider(&surface, &record->surface)) {
         weft_mesh_collider_release(&surface);
         return WEFT_OK;
@@ -48,7 +69,11 @@ weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const w
             error, WEFT_BAD_INPUT,
             "pins are attached to collider %d; free them before its mesh or cache changes", index);
     }
-    if (mesh) doubt_cache(world, index, surface.source);
+    if (surface.source) {
+        doubt_cache(world, index, surface.source);
+        doubt_jump(world, index, &surface.source->timeline);
+        if (to->loop && record->given.loop) doubt_loop(world, index, &surface.source->timeline);
+    }
     weft_forget_collider(&world->state, &world->model, index);
     weft_mesh_collider_release(&record->surface);
     record->surface = surface;
@@ -57,10 +82,31 @@ weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const w
     return WEFT_OK;
 }
 
+weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const weft_collider *to,
+                                       weft_error *error) {
+    WEFT_TRY(replace_surface(world, index, to, error));
+    const weft_collider_record *record = &world->model.colliders[index];
+    if (record->surface.source && to->loop && !record->given.loop)
+        doubt_loop(world, index, &record->surface.source->timeline);
+    return WEFT_OK;
+}
+
+weft_status weft_check_lead_in(const weft_world *world, const weft_collider *collider,
+                               weft_error *error) {
+    if (collider->lead_in <= world->model.preroll) return WEFT_OK;
+    return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                     "lead_in is the last %g s of the preroll, which is only %g s long; make "
+                     "'simulation.preroll' longer",
+                     collider->lead_in, world->model.preroll);
+}
+
 weft_status weft_admit_mesh_colliders(weft_world *world, const weft_integrator_info *method,
                                       weft_error *error) {
     for (int32_t c = 0; c < world->model.collider_count; c++) {
-        if (!world->model.colliders[c].surface.source) continue;
+        const weft_collider_record *collider = &world->model.colliders[c];
+        if (!collider->surface.source) continue;
+        if (weft_is_animated(collider->surface.source))
+            WEFT_TRY(weft_check_lead_in(world, &collider->given, error));
         if (!method->implicit)
             return WEFT_FAIL(error, WEFT_BAD_INPUT,
                              "collider %d is a mesh, which needs an implicit integrator, and %s is "
@@ -94,7 +140,7 @@ weft_status weft_world_get_collider_surface(const weft_world *world, int32_t ind
     if (source)
         own = (weft_collider_surface){
             sizeof own, source->mesh.vertex_count, record->surface.triangle_count,
-            source->cache.sample_count > 0 || world->state.moves[index].ends, source->triangles};
+            weft_is_animated(source) || world->state.moves[index].ends, source->triangles};
     return weft_write_sized(surface, &own, "weft_collider_surface", error);
 }
 
@@ -102,19 +148,21 @@ weft_status weft_world_collider_vertices(const weft_world *world, int32_t index,
                                          double *positions, weft_error *error) {
     WEFT_TRY(weft_require_index("collider", index, world->model.collider_count, error));
     WEFT_TRY(weft_require_finite("time", time, error));
-    const weft_collider_moment moment = weft_collider_at(
-        &world->model.colliders[index], &world->state.moves[index], time, time < 0);
+    weft_collider_moment moment = weft_collider_at(&world->model.colliders[index],
+                                                   &world->state.moves[index], time, time < 0);
+    weft_joint_memo memo;
+    weft_remember_joints(&moment, &memo);
     for (int32_t i = 0; moment.source && i < moment.source->mesh.vertex_count; i++)
-        vec3_store(positions + 3 * (ptrdiff_t)i, 1, weft_collider_vertex(&moment, i).x);
+        vec3_store(positions + 3 * (ptrdiff_t)i, 1, weft_collider_position(&moment, i));
     return WEFT_OK;
 }
 
 static weft_status check_move(const weft_collider_source *source, int32_t index,
                               const double *positions, int32_t vertex_count, weft_error *error) {
-    if (source->cache.sample_count > 0)
+    if (weft_is_animated(source))
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                         "collider %d follows a cache; set it without one to move its vertices",
-                         index);
+                         "collider %d follows a %s; set it without one to move its vertices", index,
+                         weft_has_rig(source) ? "rig" : "cache");
     if (vertex_count != source->mesh.vertex_count)
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "collider %d has %d vertices, not %d", index,
                          source->mesh.vertex_count, vertex_count);

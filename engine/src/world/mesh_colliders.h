@@ -4,12 +4,16 @@
 
 #include "world/world.h"
 
-/* Gives a collider the surface of this mesh, or none for NULL. The mesh and cache that it has
- * already change nothing, and nor does a failure. */
-weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const weft_mesh *mesh,
-                                       const weft_point_cache *cache, weft_error *error);
+/* Gives a collider the surface of the mesh in `to`, or none for NULL. The mesh, cache and rig that
+ * it has already change nothing, and nor does a failure. */
+weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const weft_collider *to,
+                                       weft_error *error);
 
-/* Refuses a method that would pass through mesh colliders, and warns of particles that do. */
+/* Refuses a lead-in that is longer than the preroll. */
+weft_status weft_check_lead_in(const weft_world *world, const weft_collider *collider,
+                               weft_error *error);
+
+/* Refuses that too, and a method that would pass through mesh colliders. */
 weft_status weft_admit_mesh_colliders(weft_world *world, const weft_integrator_info *method,
                                       weft_error *error);
 

@@ -3,6 +3,7 @@
 #include "core/platform/file.h"
 #include "io/record/sources.h"
 #include "io/scene/mesh.h"
+#include "io/scene/obj_sequence.h"
 #include "io/scene/values.h"
 #include "io/text/words.h"
 #include "weft/files.h"
@@ -13,10 +14,17 @@ typedef struct cache_file {
     double fps;
 } cache_file;
 
+static bool is_obj_sequence(const char *path) {
+    return weft_is_sequence(path) &&
+           (weft_has_extension(path, ".obj") || weft_has_extension(path, ".obj.gz"));
+}
+
 static weft_status read_cache_path(const weft_scene_reader *reader, const weft_node *node,
                                    void *target) {
     WEFT_TRY(weft_read_path(reader, node, target));
-    if (!weft_has_extension(target, ".pc2")) return WEFT_MISMATCH(reader, node, "a .pc2 file");
+    if (is_obj_sequence(target)) return WEFT_OK;
+    if (!weft_has_extension(target, ".pc2"))
+        return WEFT_MISMATCH(reader, node, "a .pc2 file, or a sequence such as body%04d.obj");
     return weft_note_source(reader->world, target, reader->error);
 }
 
@@ -54,6 +62,12 @@ weft_status weft_read_point_cache(const weft_scene_reader *reader, const weft_no
     weft_world_get_settings(reader->world, &settings);
     weft_replay_options options = WEFT_REPLAY_OPTIONS_INIT;
     options.fps = file.fps == WEFT_AUTO ? weft_frame_rate(&settings) : file.fps;
+    if (is_obj_sequence(file.path)) {
+        *cache = (weft_point_cache){sizeof *cache, vertices, .fps = options.fps};
+        return weft_locate(node->place,
+                           weft_read_obj_sequence(reader, file.path, owner, arena, cache),
+                           reader->error);
+    }
     weft_replay *replay = NULL;
     weft_status status = weft_replay_open(file.path, &options, &replay, reader->error);
     if (status == WEFT_OK && weft_replay_particle_count(replay) != vertices)

@@ -1,4 +1,4 @@
-/* A .pc2 file that animates a mesh. */
+/* A .pc2 file, or a sequence of OBJ files, that animates a mesh. */
 #ifndef WEFT_IO_SCENE_POINT_CACHE_H
 #define WEFT_IO_SCENE_POINT_CACHE_H
 
