@@ -1,6 +1,6 @@
 /* The animations of a glTF file. */
 #include "io/gltf/contents.h"
-#include "io/obj/contents.h"
+#include "io/obj/names.h"
 #include "model/rig.h"
 
 #include <math.h>
@@ -92,7 +92,7 @@ static weft_status read_clip(weft_gltf_document *file, weft_gltf *gltf, int32_t 
         WEFT_TRY(weft_gltf_within(file, "channel", i,
                                   read_channel(&reader, json_array_get(channels, i))));
     weft_rig *rig = WEFT_COPY(&gltf->arena, &gltf->rig, 1);
-    const char *name = weft_obj_compose_name(&gltf->arena, weft_gltf_text(animation, "name"));
+    const char *name = weft_compose_name(&gltf->arena, weft_gltf_text(animation, "name"));
     if (!rig || !name) return WEFT_OUT_OF_MEMORY(file->error);
     rig->channels = reader.channels;
     rig->channel_count = (int32_t)reader.count;

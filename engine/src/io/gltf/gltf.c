@@ -1,7 +1,7 @@
 /* The public functions on a glTF file. */
 #include "core/validate.h"
 #include "io/gltf/contents.h"
-#include "io/obj/contents.h"
+#include "io/obj/names.h"
 #include "io/text/words.h"
 
 #include <stdlib.h>
@@ -120,7 +120,7 @@ static weft_status find(const weft_gltf *gltf, names list, const char *name, int
 weft_status weft_gltf_find_clip(const weft_gltf *gltf, const char *name, weft_gltf_clip *clip,
                                 weft_error *error) {
     weft_arena scratch = {0};
-    const char *composed = weft_obj_compose_name(&scratch, name);
+    const char *composed = weft_compose_name(&scratch, name);
     int32_t index = 0;
     const weft_status status =
         composed ? find(gltf, (names){"clip", gltf->clip_count, clip_name}, composed, &index, error)
@@ -146,7 +146,7 @@ static void find_shares(const weft_gltf *gltf, const bool *nodes, double *shares
 static weft_status ignore(weft_gltf *gltf, const char *given, weft_arena *scratch,
                           weft_error *error) {
     const weft_rig *rig = &gltf->rig;
-    const char *name = weft_obj_compose_name(scratch, given);
+    const char *name = weft_compose_name(scratch, given);
     bool *nodes = WEFT_NEW(scratch, bool, rig->node_count);
     double *shares = WEFT_NEW(scratch, double, 2 * (size_t)rig->vertex_count);
     if (!name || scratch->failed) return WEFT_OUT_OF_MEMORY(error);

@@ -1,6 +1,6 @@
 /* The tree of nodes, and which of them are in the scene. */
 #include "io/gltf/contents.h"
-#include "io/obj/contents.h"
+#include "io/obj/names.h"
 #include "model/posing.h"
 
 /* Of a matrix's largest scale: what rounding may leave of a shear. */
@@ -116,8 +116,7 @@ weft_status weft_gltf_read_nodes(weft_gltf_document *file, weft_gltf *gltf) {
         const json_t *node = weft_gltf_item(file, "nodes", i);
         WEFT_TRY(weft_gltf_within(file, "node", i, read_transform(file, node, &transforms[i])));
         gltf->nodes[i] = (weft_gltf_node){
-            sizeof(weft_gltf_node),
-            weft_obj_compose_name(&gltf->arena, weft_gltf_text(node, "name")),
+            sizeof(weft_gltf_node), weft_compose_name(&gltf->arena, weft_gltf_text(node, "name")),
             .has_mesh = json_object_get(node, "mesh") != NULL, .parent = parents[i]};
         if (!gltf->nodes[i].name) return WEFT_OUT_OF_MEMORY(file->error);
     }

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
-static char *compose(weft_arena *arena, const char *name) {
+char *weft_compose_name(weft_arena *arena, const char *name) {
     utf8proc_uint8_t *composed = NULL;
     if (utf8proc_map((const utf8proc_uint8_t *)name, 0, &composed,
                      UTF8PROC_NULLTERM | UTF8PROC_STABLE | UTF8PROC_COMPOSE) ==
@@ -40,7 +40,7 @@ static char unescape(const char *text) {
 }
 
 const char *weft_obj_read_name(weft_arena *arena, const char *word) {
-    char *name = compose(arena, word), *to = name;
+    char *name = weft_compose_name(arena, word), *to = name;
     if (!name) return NULL;
     for (const char *from = name; *from; from++) {
         const char escaped = unescape(from);
@@ -94,7 +94,8 @@ static int32_t find_composed(const weft_group *groups, int32_t count, const char
     int32_t found = -1;
     const bool has_accents = !is_ascii(name);
     for (int32_t i = 0; i < count; i++) {
-        const char *known = has_accents ? compose(scratch, groups[i].name) : groups[i].name;
+        const char *known =
+            has_accents ? weft_compose_name(scratch, groups[i].name) : groups[i].name;
         if (!known) scratch->failed = true;
         if (known && strcmp(known, name) == 0 && (found < 0 || groups[i].kind < groups[found].kind))
             found = i;
@@ -105,7 +106,8 @@ static int32_t find_composed(const weft_group *groups, int32_t count, const char
 weft_status weft_find_group(const weft_group *groups, int32_t count, const char *name,
                             int32_t *index, weft_error *error) {
     weft_arena scratch = {0};
-    const char *composed = compose(&scratch, name), *read = weft_obj_read_name(&scratch, name);
+    const char *composed = weft_compose_name(&scratch, name),
+               *read = weft_obj_read_name(&scratch, name);
     weft_status status = WEFT_OK;
     *index = composed ? find_composed(groups, count, composed, &scratch) : -1;
     if (*index < 0 && read) *index = find_composed(groups, count, read, &scratch);

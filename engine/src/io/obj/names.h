@@ -10,6 +10,9 @@
 /* Blender's two words for no group, and the empty one. */
 bool weft_obj_is_no_name(const char *word);
 
+/* A copy with its accents composed (NFC), or as it is unless it is UTF-8. NULL without memory. */
+char *weft_compose_name(weft_arena *arena, const char *name);
+
 /* The name that a file's word stands for, with its accents composed (Unicode's NFC) if it is UTF-8.
  * NULL without memory. */
 const char *weft_obj_read_name(weft_arena *arena, const char *word);
