@@ -278,9 +278,9 @@ class Glb:
         return len(self.accessors) - 1
 
     def save(self, path: Path, document: dict[str, Any]) -> None:
-        text = json.dumps({"asset": {"version": "2.0"}, **document, "accessors": self.accessors,
-                           "bufferViews": self.views,
-                           "buffers": [{"byteLength": len(self.binary)}]}, separators=(",", ":")).encode()
+        whole = {"asset": {"version": "2.0"}, **document, "accessors": self.accessors,
+                 "bufferViews": self.views, "buffers": [{"byteLength": len(self.binary)}]}
+        text = json.dumps(whole, separators=(",", ":")).encode()
         text += b" " * (-len(text) % 4)
         chunks = b"".join(struct.pack("<I4s", len(chunk), kind) + chunk
                           for kind, chunk in ((b"JSON", text), (b"BIN", self.binary)))

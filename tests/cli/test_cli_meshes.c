@@ -1,4 +1,4 @@
-/* The commands, given an OBJ file. */
+/* The commands, given an OBJ or a glTF file. */
 #include "cli/program.h"
 
 /* In centimetres: a square, a split triangle twice over, and a vertex that nothing uses. */
@@ -38,6 +38,22 @@ static void info_takes_no_seam_for_a_split(void **state) {
     assert_contains(program_output, "faults      none");
 }
 
+static void info_lists_the_clips_and_joints_of_a_character(void **state) {
+    (void)state;
+    run_weft("info '" SCENE_DIR "/meshes/walker.glb'", 0);
+    assert_contains(program_output, "1 piece, 0 boundary edges");
+    assert_contains(program_output, "clip        0   Walk, 1.1 s\n");
+    assert_contains(program_output, "joint       1    Spine\n");
+    run_weft("info --json '" SCENE_DIR "/meshes/walker.glb'", 0);
+    const json_t *file = printed_json();
+    assert_near(number_in(json_array_get(json_object_get(file, "clips"), 0), "duration"), 1.1,
+                1e-6);
+    assert_int_equal(json_array_size(json_object_get(file, "nodes")), 17);
+    assert_int_equal(json_array_size(json_object_get(file, "joints")), 16);
+    run_weft("info lost.gltf", 2);
+    assert_contains(program_errors, "lost.gltf: cannot open");
+}
+
 static void info_describes_fabrics(void **state) {
     (void)state;
     run_weft("info", 0);
@@ -75,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(info_describes_a_mesh),
         cmocka_unit_test(info_takes_no_seam_for_a_split),
+        cmocka_unit_test(info_lists_the_clips_and_joints_of_a_character),
         cmocka_unit_test(info_describes_fabrics),
         cmocka_unit_test(sim_hangs_a_mesh),
     };

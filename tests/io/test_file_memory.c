@@ -92,10 +92,19 @@ static void each_allocation_of_a_load_may_fail(void **state) {
     char seams[256];
     read_text(SEED_DIR "/obj/seams.obj", seams, sizeof seams);
     write_text("seams.obj", seams);
-    static const char *const paths[] = {
-        SEED_DIR "/xsp/every.xsp",        SEED_DIR "/obj/groups.obj",
-        SEED_DIR "/scene/particles.yaml", SEED_DIR "/scene/grid.yaml",
-        SEED_DIR "/scene/colliders.yaml", "dressed.yaml"};
+    write_text("frame0.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\ng back\nf 3 2 1\n");
+    write_text("rigged.yaml",
+               "particles: [position: [0, 5, 0]]\ncolliders:\n"
+               "- mesh: {file: '" SEED_DIR "/gltf/skin.glb', animation: Go, ignore: b}\n"
+               "- mesh: {file: '" SEED_DIR "/gltf/morph.gltf', animation: 0}\n"
+               "- mesh: {file: frame0.obj, cache: frame%d.obj, ignore: back}\n");
+    static const char *const paths[] = {SEED_DIR "/xsp/every.xsp",
+                                        SEED_DIR "/obj/groups.obj",
+                                        SEED_DIR "/scene/particles.yaml",
+                                        SEED_DIR "/scene/grid.yaml",
+                                        SEED_DIR "/scene/colliders.yaml",
+                                        "dressed.yaml",
+                                        "rigged.yaml"};
     for (size_t i = 0; i < COUNT_OF(paths); i++) fail_each_allocation(load, paths[i]);
 }
 
