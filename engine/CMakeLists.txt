@@ -143,6 +143,20 @@ add_library(weft_objects OBJECT
     src/forces/viscosity.c
   src/forces/walls.c
   src/forces/wind.c
+  src/garment/body_field.c
+  src/garment/box_grid.c
+  src/garment/contours.c
+  src/garment/delaunay.c
+  src/garment/dressing.c
+  src/garment/dressing_body.c
+  src/garment/dressing_cloth.c
+  src/garment/fit.c
+  src/garment/holds.c
+  src/garment/outlines.c
+  src/garment/panel_mesh.c
+  src/garment/polygon_mesh.c
+  src/garment/repulsion.c
+  src/garment/sewn_mesh.c
   src/world/advance.c
   src/world/blow_up.c
   src/world/cache.c
@@ -158,6 +172,8 @@ add_library(weft_objects OBJECT
   src/world/crowding.c
   src/world/defaults.c
   src/world/disturbances.c
+  src/world/drape.c
+  src/world/dress_form.c
   src/world/drives.c
     src/world/dynamics.c
   src/world/edits.c
@@ -182,6 +198,7 @@ add_library(weft_objects OBJECT
   src/world/particles.c
   src/world/parts.c
   src/world/paths.c
+  src/world/patterns.c
   src/world/projection.c
   src/world/refinement.c
   src/world/removal.c

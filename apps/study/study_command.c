@@ -50,9 +50,8 @@ static exit_status add_listed_methods(study_request *asked, const char *list, bo
 static exit_status choose_methods(study *s, const study_kind *kind, const options *given) {
     weft_settings settings = WEFT_SETTINGS_INIT;
     weft_world_get_settings(s->world, &settings);
-    const bool adaptive = settings.adaptive && options_have_setting(given, "adaptive");
-    if (options_have_setting(given, "integrator"))
-        add_method(&s->asked, settings.integrator, adaptive);
+    const bool adaptive = settings.adaptive && options_setting(given, "adaptive");
+    if (options_setting(given, "integrator")) add_method(&s->asked, settings.integrator, adaptive);
     if (given->integrators) return add_listed_methods(&s->asked, given->integrators, adaptive);
     if (s->asked.method_count > 0) return STATUS_SUCCESS;
     for (weft_integrator id = 0; weft_describe_integrator(id); id++)
@@ -89,10 +88,10 @@ static exit_status read_request(study *s, const study_kind *kind, const options 
         .effort = given->effort ? parse_number(given->effort) : 1,
         .particle = ANY,
         .axis = ANY,
-        .has_dt = options_have_setting(given, "dt"),
-        .has_time = options_have_setting(given, "time") || options_have_setting(given, "steps"),
-        .has_tolerance = options_have_setting(given, "tolerance"),
-        .has_newton = options_have_setting(given, "newton"),
+        .has_dt = options_setting(given, "dt"),
+        .has_time = options_setting(given, "time") || options_setting(given, "steps"),
+        .has_tolerance = options_setting(given, "tolerance"),
+        .has_newton = options_setting(given, "newton"),
     };
     if (!(s->asked.effort > 0 && isfinite(s->asked.effort)))
         return REFUSE("--effort %s: the effort must be a positive number", given->effort);

@@ -1,5 +1,7 @@
 add_executable(weft_program
   check.c
+  drape.c
+  drape_report.c
   help.c
   info.c
   info_fabrics.c

@@ -17,11 +17,14 @@ typedef struct command {
     /* NULL if it takes a mesh as a scene, like any other. */
     exit_status (*run_on_mesh)(const char *path, const options *given);
     exit_status (*run_on_gltf)(const char *path, const options *given); /* or NULL */
+    /* Or NULL. In place of `run`, for a command that loads the scene in its own way. */
+    exit_status (*load_and_run)(const char *name, const options *given);
 } command;
 
 extern const command view_command;
 extern const command sim_command;
 extern const command render_command;
+extern const command drape_command;
 extern const command check_command;
 extern const command study_command;
 extern const command info_command;

@@ -24,7 +24,7 @@ static exit_status refuse_scene(const scene *loaded, const weft_error *error) {
 exit_status device_check(const scene *loaded, const options *given) {
     if (!device_is_gpu(loaded->world)) return STATUS_SUCCESS;
     const weft_integrator integrator = settings_of(loaded->world).integrator;
-    if (options_have_setting(given, "integrator") && integrator != WEFT_SYMPLECTIC_EULER)
+    if (options_setting(given, "integrator") && integrator != WEFT_SYMPLECTIC_EULER)
         return refuse_option("integrator", weft_describe_integrator(integrator)->name);
     if (given->adaptive) return refuse_option("adaptive", NULL);
     if (given->keep_going) return refuse_option("keep-going", NULL);
@@ -37,7 +37,7 @@ exit_status device_check(const scene *loaded, const options *given) {
 void device_announce(const scene *loaded, const options *given) {
     if (given->quiet || !device_is_gpu(loaded->world)) return;
     print_error("%s: the GPU implies symplectic-euler%s, over the scene's own settings",
-                loaded->name, options_have_setting(given, "dt") ? "" : " and --dt auto");
+                loaded->name, options_setting(given, "dt") ? "" : " and --dt auto");
 }
 
 static weft_status open_card(int32_t card, run_device *device, weft_error *error) {
@@ -67,7 +67,7 @@ static weft_status suit_settings(weft_world *world, const options *given, weft_e
     weft_settings settings = settings_of(world);
     settings.integrator = WEFT_SYMPLECTIC_EULER;
     settings.adaptive = settings.keep_going = false;
-    if (!options_have_setting(given, "dt")) settings.dt = WEFT_AUTO;
+    if (!options_setting(given, "dt")) settings.dt = WEFT_AUTO;
     return weft_world_set_settings(world, &settings, error);
 }
 

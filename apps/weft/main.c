@@ -9,8 +9,8 @@
 #include <unistd.h>
 
 static const command *const commands[] = {
-    &view_command, &sim_command, &render_command, &check_command, &study_command,
-    &info_command, NULL};
+    &view_command,  &sim_command,   &render_command, &drape_command,
+    &check_command, &study_command, &info_command,   NULL};
 
 static const command *find_command(const char *name) {
     const command *const *each = commands;
@@ -31,6 +31,7 @@ static exit_status run_with_options(const command *chosen, const options *given)
     if (chosen->run_on_mesh && is_mesh_file(name) && !given->values)
         return chosen->run_on_mesh(name, given);
     if (chosen->run_on_gltf && is_gltf_file(name)) return chosen->run_on_gltf(name, given);
+    if (chosen->load_and_run) return chosen->load_and_run(name, given);
 
     scene loaded;
     exit_status status = scene_load(name, given, &loaded);

@@ -16,7 +16,7 @@ typedef struct option_row {
     const char *name;
     char letter;
     const char *argument;
-    option_group group;
+    uint32_t group;
     option_kind kind;
     size_t offset; /* in `options` */
     const char *help;
@@ -60,6 +60,18 @@ static const option_row rows[] = {
      "play a video at X times the scene's frame rate"},
     {"play", 0, "FILE", OPTIONS_RENDER, WORD, offsetof(options, play),
      "draw what 'weft sim' has recorded, and simulate nothing"},
+    {"body", 0, "FILE", OPTIONS_DRAPE, WORD, offsetof(options, body),
+     "an .obj, .glb or .gltf in metres, with y up"},
+    {"output", 'o', "FILE", OPTIONS_DRAPE, LIST, offsetof(options, outputs),
+     "the garment, as .obj or .glb; repeatable"},
+    {"edge", 0, "M", OPTIONS_DRAPE, WORD, offsetof(options, edge),
+     "the length of the mesh's edges (default 0.01)"},
+    {"fabric", 0, "NAME", OPTIONS_DRAPE, WORD, offsetof(options, fabric),
+     "a preset that 'weft info' lists (default cotton)"},
+    {"picture", 0, "FILE", OPTIONS_DRAPE, WORD, offsetof(options, picture),
+     "a .png of front and back, coloured by strain"},
+    {"scene", 0, "FILE", OPTIONS_DRAPE, WORD, offsetof(options, dressed_scene),
+     "a .yaml scene that starts dressed"},
     {"compare", 0, "A,B", OPTIONS_VIEW, WORD, offsetof(options, compare),
      "run two integrators side by side"},
     LOOK_ROW("size", "WxH", WORD, size, "in pixels (default 1280x720)"),
@@ -72,7 +84,7 @@ static const option_row rows[] = {
     LOOK_ROW("foreground", "RGB", WORD, foreground, "the colour of masses, springs and walls"),
     LOOK_ROW("highlight", "RGB", WORD, highlight, "the colour of the selection, pull and probe"),
     LOOK_ROW("spring-width", "W", WORD, spring_width, "in pixels; default: to suit the scene"),
-    {"set", 0, "PATH=YAML", OPTIONS_SCENE, LIST, offsetof(options, overrides),
+    {"set", 0, "PATH=YAML", OPTIONS_SCENE | OPTIONS_DRAPE, LIST, offsetof(options, overrides),
      "override one value of the scene; repeatable"},
     {"model", 0, "NAME", OPTIONS_SCENE, WORD, offsetof(options, model),
      "the physics of a .xsp file: penalty or xspringies"},
@@ -90,8 +102,8 @@ static const option_row rows[] = {
     {"keep-going", 0, NULL, OPTIONS_SCENE, FLAG, offsetof(options, keep_going),
      "go on after a blow-up, to watch it"},
     SETTING_ROW("newton", "N", "most Newton iterations a step; 1 is linearised"),
-    SETTING_ROW("threads", "N", "default: the cores available"),
-    SETTING_ROW("vector", "PATH", "best, plain, avx2 or avx512"),
+    {"threads", 0, "N", OPTIONS_SCENE | OPTIONS_DRAPE, SETTING, 0, "default: the cores available"},
+    {"vector", 0, "PATH", OPTIONS_SCENE | OPTIONS_DRAPE, SETTING, 0, "best, plain, avx2 or avx512"},
     {"device", 0, "cpu|gpu", OPTIONS_DEVICE, SETTING, 0,
      "gpu runs spring cloth by symplectic-euler"},
     {"gpu", 0, "N", OPTIONS_CARD, WORD, offsetof(options, gpu),
@@ -208,9 +220,9 @@ exit_status options_parse(int argc, char **argv, uint32_t groups, options *given
         status = store_operand(given, argv[0], argv[i], groups);
         if (status != STATUS_SUCCESS) return status;
     }
-    if (options_have_setting(given, "steps") && options_have_setting(given, "time"))
+    if (options_setting(given, "steps") && options_setting(given, "time"))
         return REFUSE("weft %s: give --steps or --time, not both", argv[0]);
-    if (given->gpu && !options_have_setting(given, "device"))
+    if (given->gpu && !options_setting(given, "device"))
         return first_failure(append(&given->setting_keys, "device"),
                              append(&given->setting_values, "gpu"));
     return STATUS_SUCCESS;
@@ -225,10 +237,10 @@ void options_release(options *given) {
     free(given->hidden.words);
 }
 
-bool options_have_setting(const options *given, const char *key) {
-    for (int32_t i = 0; i < given->setting_keys.count; i++)
-        if (strcmp(given->setting_keys.words[i], key) == 0) return true;
-    return false;
+const char *options_setting(const options *given, const char *key) {
+    for (int32_t i = given->setting_keys.count - 1; i >= 0; i--)
+        if (strcmp(given->setting_keys.words[i], key) == 0) return given->setting_values.words[i];
+    return NULL;
 }
 
 void options_print(uint32_t groups) {

@@ -17,7 +17,8 @@ typedef enum option_group {
     OPTIONS_RENDER = 1 << 8,
     OPTIONS_DEVICE = 1 << 9,
     OPTIONS_CARD = 1 << 10, /* with no window, whose card would be the one */
-    OPTIONS_INFO = 1 << 11
+    OPTIONS_INFO = 1 << 11,
+    OPTIONS_DRAPE = 1 << 12
 } option_group;
 
 /* Strings of argv. */
@@ -37,6 +38,7 @@ typedef struct options {
     const char *study, *directory, *integrators, *effort, *particle, *axis;
     const char *gpu;
     const char *play;
+    const char *body, *edge, *fabric, *picture, *dressed_scene;
     const char *compare; /* "A,B" */
     word_list shown, hidden;
     const char *size, *pattern, *strain_range, *background, *foreground, *highlight, *spring_width;
@@ -48,7 +50,8 @@ typedef struct options {
 exit_status options_parse(int argc, char **argv, uint32_t groups, options *given);
 void options_release(options *given);
 
-bool options_have_setting(const options *given, const char *key);
+/* The last value that was given, or NULL. */
+const char *options_setting(const options *given, const char *key);
 
 /* A line of help for each option of these groups. */
 void options_print(uint32_t groups);

@@ -97,7 +97,7 @@ static void time_point_cache(play *recorded, weft_world *world, const options *g
     const int64_t expected = weft_world_frame_count(world);
     if (recorded->frame_count == expected) {
         recorded->last_time = weft_world_frame_time(world, expected - 1);
-    } else if (has_moving_collider(world) && !options_have_setting(given, "fps")) {
+    } else if (has_moving_collider(world) && !options_setting(given, "fps")) {
         weft_error text;
         describe_failure(
             &text,
@@ -117,11 +117,11 @@ static void choose_frames(play *recorded, weft_world *world, const options *give
 
     const double span = count > 2 ? play_time(recorded, count - 2) - play_time(recorded, 0) : 0;
     recorded->frame_rate = span > 0 ? (double)(count - 2) / span : run_frame_rate(world);
-    if (options_have_setting(given, "fps") &&
+    if (options_setting(given, "fps") &&
         fabs(recorded->frame_rate / run_frame_rate(world) - 1) > 1e-6)
         print_warning(NULL, "--fps has no effect on a recording that has its own times");
 
-    const double end = options_have_setting(given, "time") ? settings_of(world).duration : INFINITY;
+    const double end = options_setting(given, "time") ? settings_of(world).duration : INFINITY;
     while (recorded->frame_count > 1 && recorded->last_time > end * (1 + 1e-9))
         recorded->last_time = weft_replay_frame_time(replay, --recorded->frame_count - 1);
 }

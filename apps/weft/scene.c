@@ -132,7 +132,7 @@ static weft_status apply(weft_world *world, const char *key, const char *value, 
 static weft_status apply_settings(weft_world *world, const options *given, weft_error *error) {
     /* A scene's count of steps would otherwise win over --time. */
     weft_status status =
-        options_have_setting(given, "time") ? apply(world, "steps", "auto", error) : WEFT_OK;
+        options_setting(given, "time") ? apply(world, "steps", "auto", error) : WEFT_OK;
     if (status != WEFT_OK) return status;
     for (int32_t i = 0; i < given->setting_keys.count; i++) {
         status = apply(world, given->setting_keys.words[i], given->setting_values.words[i], error);

@@ -32,7 +32,7 @@ static weft_status load_document(const void *given, viewer_document *document, w
                                           print_warning, NULL, &loaded, error);
     memcpy(document->path, loaded.path, sizeof document->path);
     document->world = loaded.world;
-    document->has_given_step = document->has_options && options_have_setting(given, "dt");
+    document->has_given_step = document->has_options && options_setting(given, "dt");
     return status == WEFT_OK ? image_check_textures(loaded.world, error) : status;
 }
 
@@ -50,7 +50,7 @@ static exit_status view(const scene *loaded, const options *given) {
     weft_error error;
     viewer_method method = method_of(loaded->world);
     exit_status status = look_read(given, &chosen);
-    if (options_have_setting(given, "dt")) method_honour_step(&method);
+    if (options_setting(given, "dt")) method_honour_step(&method);
     if (status == STATUS_SUCCESS)
         status = report(image_check_textures(loaded->world, &error), &error);
     if (status == STATUS_SUCCESS) status = device_check(loaded, given);

@@ -27,6 +27,12 @@ WEFT_API weft_status weft_find_model(const char *name, weft_springies_model *mod
 WEFT_API weft_status weft_world_load(const char *path, const weft_load_options *options,
                                      weft_world **world, weft_error *error);
 
+/* Writes the scene that those arguments load as YAML, with the OBJ file `mesh` in place of the
+ * pattern of its first cloth. If that file has the pattern draped, the new scene starts dressed. */
+WEFT_API weft_status weft_save_dressed_scene(const char *path, const weft_load_options *options,
+                                             const char *mesh, const char *new_path,
+                                             weft_error *error);
+
 /* Makes the world of a .xsp file that says nothing: an empty box, with xspringies' defaults. */
 WEFT_API weft_status weft_world_create_springies(weft_springies_model model, weft_world **world,
                                                  weft_error *error);

@@ -18,6 +18,7 @@
 #include "weft/ode.h"
 #include "weft/parameters.h"
 #include "weft/rig.h"
+#include "weft/sewing.h"
 #include "weft/step.h"
 #include "weft/world.h"
 

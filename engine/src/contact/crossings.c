@@ -38,7 +38,7 @@ static double find_heights(const int32_t ends[2], const int32_t corners[3], cons
     return vec3_length(normal);
 }
 
-static bool passes_through(const int32_t ends[2], const int32_t corners[3], const vec3 *x) {
+bool weft_passes_through(const int32_t ends[2], const int32_t corners[3], const vec3 *x) {
     if (has_point(corners, ends[0]) || has_point(corners, ends[1])) return false;
     const vec3 way = vec3_subtract(x[ends[1]], x[ends[0]]);
     double heights[2];
@@ -75,7 +75,7 @@ static void offer_crossings(const crossing_job *job, int32_t owner, int32_t cros
     for (int32_t k = 0; k < 3; k++) {
         if (!(triangle->own_edges >> k & 1)) continue;
         const int32_t edge = triangle->edges[k], *ends = mesh->edges[edge].points;
-        if (!passes_through(ends, mesh->triangles[crossed].points, job->positions)) continue;
+        if (!weft_passes_through(ends, mesh->triangles[crossed].points, job->positions)) continue;
         const uint64_t key = (uint64_t)(mesh->point_count + edge) << 32 | (uint32_t)crossed;
         weft_pair_list_offer(job->list, worker,
                              (weft_primitive_pair){key, {ends[0], ends[1], -1, -1}});

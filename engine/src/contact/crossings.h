@@ -5,6 +5,9 @@
 #include "contact/bvh.h"
 #include "contact/pair_list.h"
 
+/* Whether an edge passes through a triangle with which it shares no point. */
+bool weft_passes_through(const int32_t ends[2], const int32_t corners[3], const vec3 *x);
+
 /* Replaces the list by the crossings. Each has an edge's key, with the triangle for its second
  * part, and the edge's two points. With `touches`, the list also gets the pairs that are within
  * that distance, which have four points. */

@@ -66,6 +66,14 @@ static inline double vec3_distance(vec3 a, vec3 b) {
     return vec3_length(vec3_subtract(a, b));
 }
 
+static inline vec3 vec3_min(vec3 a, vec3 b) {
+    return (vec3){a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z};
+}
+
+static inline vec3 vec3_max(vec3 a, vec3 b) {
+    return (vec3){a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z};
+}
+
 /* Zero stays zero. */
 static inline vec3 vec3_unit(vec3 a) {
     const double length = vec3_length(a);

@@ -19,6 +19,7 @@ target_sources(weft_objects PRIVATE
   obj/obj.c
   obj/records.c
   obj/statements.c
+  pattern/pattern.c
   record/animation_glb.c
   record/cache_pc2.c
   record/checkpoint_file.c
@@ -47,6 +48,7 @@ target_sources(weft_objects PRIVATE
   scene/mesh_collider.c
   scene/cloth.c
   scene/colliders.c
+  scene/dressed.c
   scene/environment.c
   scene/fabrics.c
   scene/fields.c
@@ -57,6 +59,7 @@ target_sources(weft_objects PRIVATE
   scene/motion.c
   scene/obj_sequence.c
   scene/particles.c
+  scene/pattern.c
   scene/pins.c
   scene/point_cache.c
     scene/reader.c

@@ -2,6 +2,7 @@
 #include "core/names.h"
 #include "core/platform/text.h"
 #include "core/validate.h"
+#include "io/scene/dressed.h"
 #include "io/scene/scene.h"
 #include "io/scene/sections.h"
 #include "io/text/words.h"
@@ -54,20 +55,40 @@ static weft_status build_scene(loader *load, weft_error *error) {
     return weft_scene_build(root, load->world, &load->warnings, error);
 }
 
-static weft_status load_yaml(loader *load, weft_error *error) {
+/* Makes the document the scene "cloth: [{KEY: PATH}]". */
+static weft_status stand_for_cloth(loader *load, const char *key, weft_error *error) {
+    const weft_place place = {load->path, 0};
+    const weft_node levels[] = {{WEFT_NODE_MAP, 1, "cloth", .place = place},
+                                {WEFT_NODE_LIST, 1, "cloth", .place = place},
+                                {WEFT_NODE_MAP, 1, "scene", .place = place}};
+    weft_node *root = &load->document.root;
+    *root = (weft_node){WEFT_NODE_SCALAR, 0, key, .text = load->path, .place = place};
+    for (size_t i = 0; i < WEFT_COUNT_OF(levels); i++) {
+        const weft_node *inner = weft_document_copy_nodes(&load->document, root, 1, 0);
+        if (!inner) return WEFT_OUT_OF_MEMORY(error);
+        *root = levels[i];
+        root->items = inner;
+    }
+    return WEFT_OK;
+}
+
+/* The file may be a sewing pattern, which no scene is like. */
+static weft_status read_yaml(loader *load, weft_error *error) {
     WEFT_TRY(weft_parse_yaml_file(&load->document, &load->document.root, error));
-    WEFT_TRY(apply_overrides(load, error));
+    if (weft_node_find(&load->document.root, "pattern"))
+        WEFT_TRY(stand_for_cloth(load, "pattern", error));
+    return apply_overrides(load, error);
+}
+
+static weft_status load_yaml(loader *load, weft_error *error) {
+    WEFT_TRY(read_yaml(load, error));
     return build_scene(load, error);
 }
 
-/* The scene "cloth: [{mesh: PATH}]". Its pins are `auto` unless an override gives some. */
+/* Its pins are `auto` unless an override gives some. */
 static weft_status load_obj(loader *load, weft_error *error) {
-    const weft_place place = {load->path, 0};
-    const weft_node mesh = {WEFT_NODE_SCALAR, 0, "mesh", .text = load->path, .place = place};
-    const weft_node cloth = {WEFT_NODE_MAP, 1, "cloth", .items = &mesh, .place = place};
-    const weft_node list = {WEFT_NODE_LIST, 1, "cloth", .items = &cloth, .place = place};
-    weft_node *root = &load->document.root;
-    *root = (weft_node){WEFT_NODE_MAP, 1, "scene", .items = &list, .place = place};
+    const weft_node *root = &load->document.root;
+    WEFT_TRY(stand_for_cloth(load, "mesh", error));
     WEFT_TRY(apply_overrides(load, error));
 
     const weft_node *cloths = weft_node_find(root, "cloth");
@@ -104,25 +125,38 @@ static weft_status load_by_extension(loader *load, weft_error *error) {
                      load->path, known);
 }
 
-weft_status weft_world_load(const char *path, const weft_load_options *options, weft_world **world,
-                            weft_error *error) {
-    *world = NULL;
-    loader load = {path, .options = WEFT_LOAD_OPTIONS_INIT};
-    if (options) WEFT_TRY(weft_read_sized(&load.options, options, "weft_load_options", error));
-    load.warnings = (weft_warnings){.warn = load.options.warn, .user = load.options.user};
-    load.document.root = weft_null_node("scene", (weft_place){path, 1});
+static weft_status run_loader(loader *load, const weft_load_options *options,
+                              weft_status (*job)(loader *, weft_error *), weft_error *error) {
+    load->options = (weft_load_options)WEFT_LOAD_OPTIONS_INIT;
+    if (options) WEFT_TRY(weft_read_sized(&load->options, options, "weft_load_options", error));
+    load->warnings = (weft_warnings){.warn = load->options.warn, .user = load->options.user};
+    load->document.root = weft_null_node("scene", (weft_place){load->path, 1});
 
     weft_locale *host_locale = NULL;
     WEFT_TRY(weft_enter_c_locale(&host_locale, error));
-    const weft_status status = load_by_extension(&load, error);
+    const weft_status status = job(load, error);
     weft_leave_c_locale(host_locale);
+    weft_arena_release(&load->warnings.arena);
+    return status;
+}
 
+weft_status weft_world_load(const char *path, const weft_load_options *options, weft_world **world,
+                            weft_error *error) {
+    loader load = {.path = path};
+    const weft_status status = run_loader(&load, options, load_by_extension, error);
     weft_document_release(&load.document);
-    weft_arena_release(&load.warnings.arena);
+    if (status != WEFT_OK) weft_world_destroy(load.world);
+    *world = status == WEFT_OK ? load.world : NULL;
+    return status;
+}
+
+weft_status weft_save_dressed_scene(const char *path, const weft_load_options *options,
+                                    const char *mesh, const char *new_path, weft_error *error) {
+    loader load = {.path = path};
+    weft_status status = run_loader(&load, options, read_yaml, error);
     if (status == WEFT_OK)
-        *world = load.world;
-    else
-        weft_world_destroy(load.world);
+        status = weft_write_dressed_scene(&load.document.root, mesh, new_path, error);
+    weft_document_release(&load.document);
     return status;
 }
 

@@ -11,6 +11,7 @@
 #include "weft/force.h"
 #include "weft/look.h"
 #include "weft/mesh.h"
+#include "weft/sewing.h"
 
 /* Indices into a planar array of three components must fit 32 bits, with room to spare. */
 enum { WEFT_MAX_PARTICLES = 1 << 25, WEFT_MAX_SPRINGS = 1 << 28 };
@@ -83,7 +84,8 @@ typedef struct weft_cloth_record {
      */
     const weft_stitch *implied_stitches;
     int32_t implied_count;
-    double birth; /* s: the world's age when it was added */
+    weft_drape_report drape; /* all zero unless it was draped */
+    double birth;            /* s: the world's age when it was added */
     bool is_grid, is_closed, warned_of_leaks;
 } weft_cloth_record;
 

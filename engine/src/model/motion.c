@@ -64,3 +64,17 @@ weft_pose weft_pose_unless_held(const weft_motion *motion, vec3 center, double t
     if (held) pose.velocity = pose.spin = (vec3){0};
     return pose;
 }
+
+mat3 weft_rotation_of(const double degrees[3]) {
+    const weft_motion_key key = {.rotate = {degrees[0], degrees[1], degrees[2]}};
+    const weft_motion turn = {.kind = WEFT_MOTION_KEYS, .keys = &key, .key_count = 1};
+    return weft_pose_at(&turn, (vec3){0}, 0).rotation;
+}
+
+/* The turn about x is what is left once that about z is undone, so it is right in gimbal lock. */
+vec3 weft_angles_of(mat3 rotation) {
+    const double z = atan2(rotation.at[3], rotation.at[0]);
+    const mat3 rest = mat3_multiply(rotation_about((vec3){0, 0, 1}, -z), rotation);
+    return vec3_scale(180 / M_PI,
+                      (vec3){atan2(-rest.at[5], rest.at[4]), atan2(-rest.at[6], rest.at[0]), z});
+}

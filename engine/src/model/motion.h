@@ -12,6 +12,10 @@ typedef struct weft_pose {
     vec3 velocity, spin; /* of the pivot, and rad/s about it */
 } weft_pose;
 
+/* Between a rotation and its degrees about x, then y, then z. */
+mat3 weft_rotation_of(const double degrees[3]);
+vec3 weft_angles_of(mat3 rotation);
+
 /* Keys turn about `center`. */
 weft_pose weft_pose_at(const weft_motion *motion, vec3 center, double time);
 

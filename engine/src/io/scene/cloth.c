@@ -4,6 +4,7 @@
 #include "io/scene/fields.h"
 #include "io/scene/look.h"
 #include "io/scene/maps.h"
+#include "io/scene/pattern.h"
 #include "io/scene/pins.h"
 #include "io/scene/sections.h"
 #include "io/scene/values.h"
@@ -20,6 +21,7 @@ static const double default_thread_strain = 0.001;
 typedef struct cloth_definition {
     weft_grid grid;
     weft_scene_mesh source;
+    weft_scene_pattern pattern;
     weft_material material;
     double velocity[3];
     bool sew;
@@ -52,6 +54,7 @@ static weft_status read_inextensible(const weft_scene_reader *reader, const weft
 static const weft_key cloth_keys[] = {
     {.name = "grid"},
     {.name = "mesh"},
+    {.name = "pattern"},
     {.name = "springs"},
     {.name = "fabric"},
     {.name = "fabrics"},
@@ -85,13 +88,18 @@ static weft_status keep_one(const weft_scene_reader *reader, const weft_node **f
 static weft_status read_shape(const weft_scene_reader *reader, const weft_node *node,
                               cloth_definition *cloth) {
     const weft_node *mesh = weft_node_find_given(node, "mesh");
+    const weft_node *pattern = weft_node_find_given(node, "pattern");
     /* An empty `grid` alone is the default one. */
     const weft_node *grid =
-        mesh ? weft_node_find_given(node, "grid") : weft_node_find(node, "grid");
+        mesh || pattern ? weft_node_find_given(node, "grid") : weft_node_find(node, "grid");
     WEFT_TRY(keep_one(reader, &grid, &mesh));
+    WEFT_TRY(keep_one(reader, grid ? &grid : &mesh, &pattern));
+    if (pattern)
+        return weft_read_pattern(reader, pattern, &cloth->arena, &cloth->pattern, &cloth->source);
     if (mesh) return weft_read_cloth_mesh(reader, mesh, &cloth->arena, &cloth->source);
     if (grid) return read_grid(reader, grid, &cloth->grid);
-    return WEFT_FAIL_AT(node->place, reader->error, "'cloth' needs the key 'grid' or 'mesh'");
+    return WEFT_FAIL_AT(node->place, reader->error,
+                        "'cloth' needs the key 'grid', 'mesh' or 'pattern'");
 }
 
 /* With neither key, a grid has springs and a mesh is cotton. */
@@ -150,14 +158,8 @@ static weft_status check_stitches(const weft_scene_reader *reader, const weft_no
                         "and is not pinned");
 }
 
-static weft_status build_cloth(const weft_scene_reader *reader, const weft_node *node,
-                               cloth_definition *cloth) {
-    WEFT_TRY(weft_read_struct(
-        reader, node,
-        (weft_struct_reader){&weft_material_table, &cloth->material, cloth_keys, .target = cloth}));
-    WEFT_TRY(read_shape(reader, node, cloth));
-    WEFT_TRY(read_material(reader, node, cloth));
-    WEFT_TRY(weft_check_struct(reader, node, &weft_material_table, &cloth->material));
+static weft_status add_shape(const weft_scene_reader *reader, const weft_node *node,
+                             cloth_definition *cloth) {
     if (cloth->sew)
         WEFT_TRY(weft_sew_scene_mesh(reader, weft_node_find(node, "sew"), &cloth->arena,
                                      &cloth->source));
@@ -167,8 +169,30 @@ static weft_status build_cloth(const weft_scene_reader *reader, const weft_node 
     const weft_status added =
         is_mesh ? weft_add_scene_mesh(reader, &cloth->source, &cloth->material)
                 : weft_world_add_grid(reader->world, &cloth->grid, &cloth->material, reader->error);
-    if (added != WEFT_OK)
-        return weft_locate_within(find_refused(reader, node, cloth), added, reader->error);
+    if (added == WEFT_OK) return WEFT_OK;
+    return weft_locate_within(find_refused(reader, node, cloth), added, reader->error);
+}
+
+/* Its errors name its own file. */
+static weft_status add_pattern(const weft_scene_reader *reader, const weft_node *node,
+                               const cloth_definition *cloth) {
+    const weft_node *velocity = weft_node_find_given(node, "velocity");
+    if (velocity)
+        return WEFT_FAIL_AT(velocity->place, reader->error,
+                            "a 'pattern' starts with no 'velocity'");
+    return weft_add_scene_pattern(reader, &cloth->pattern, &cloth->source, &cloth->material);
+}
+
+static weft_status build_cloth(const weft_scene_reader *reader, const weft_node *node,
+                               cloth_definition *cloth) {
+    WEFT_TRY(weft_read_struct(
+        reader, node,
+        (weft_struct_reader){&weft_material_table, &cloth->material, cloth_keys, .target = cloth}));
+    WEFT_TRY(read_shape(reader, node, cloth));
+    WEFT_TRY(read_material(reader, node, cloth));
+    WEFT_TRY(weft_check_struct(reader, node, &weft_material_table, &cloth->material));
+    WEFT_TRY(cloth->pattern.loaded ? add_pattern(reader, node, cloth)
+                                   : add_shape(reader, node, cloth));
     WEFT_TRY(weft_name_fabrics(reader, node));
     WEFT_TRY(check_room(reader, node, &cloth->material));
     WEFT_TRY(weft_read_look(reader, node));
@@ -185,6 +209,7 @@ static weft_status read_cloth(const weft_scene_reader *reader, const weft_node *
     cloth_definition cloth = {.grid = WEFT_GRID_INIT, .material = WEFT_MATERIAL_INIT};
     const weft_status status = build_cloth(reader, node, &cloth);
     weft_obj_destroy(cloth.source.obj);
+    weft_sewing_pattern_destroy(cloth.pattern.loaded);
     weft_arena_release(&cloth.arena);
     return status;
 }

@@ -43,7 +43,9 @@ static weft_status read_scene(const weft_scene_reader *reader, const weft_key *k
 
 const char *weft_scene_short_form(const char *owner, const char *key) {
     if (strcmp(owner, "fabrics") == 0 || strcmp(key, "fabric") == 0) return "base";
-    return strcmp(key, "mesh") == 0 || strcmp(key, "cache") == 0 ? "file" : NULL;
+    return strcmp(key, "mesh") == 0 || strcmp(key, "pattern") == 0 || strcmp(key, "cache") == 0
+               ? "file"
+               : NULL;
 }
 
 static weft_status check_version(const weft_scene_reader *reader, const weft_node *node) {
