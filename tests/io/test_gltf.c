@@ -160,7 +160,6 @@ static void an_ignored_node_takes_the_joints_below_it(void **state) {
         {ARM("ignore: [Elbw]"), "a.yaml:1:", "the nearest in the file is 'Elbow'"},
         {ARM("animation: go"), "a.yaml:1:", "the nearest in the file is 'Go'"},
         {ARM("animation: 1"), "a.yaml:1:", "no clip 1: the file has 1"},
-        {ARM("animation: 0, lead_in: 0.5"), "a.yaml:1:", "only 0 s long"},
         {ARM("animation: 0, lead_in: -1"), "a.yaml:1:", "lead_in"},
     };
     assert_texts_refused("a.yaml", cases, COUNT_OF(cases));

@@ -64,7 +64,12 @@ static void a_cache_leads_in_from_its_mesh(void **state) {
     assert_near(height_at(world, -5), 0, 1e-7);
     assert_near(height_at(world, 0), 0.2, 1e-7);
     assert_ok(weft_world_set_value(world, "simulation.preroll", &(double){0.3}, 1, &test_error));
-    assert_fails(weft_world_advance(world, 0, &test_error), WEFT_BAD_INPUT, "only 0.3 s long");
+    assert_near(weft_world_preroll_left(world), 0.4, 0);
+    assert_ok(weft_world_advance(world, 0.1, &test_error));
+    assert_ok(
+        weft_world_set_value(world, "colliders.0.mesh.lead_in", &(double){3}, 1, &test_error));
+    assert_near(weft_world_preroll_left(world), 0, 0);
+    assert_near(weft_world_time(world), 0.1, 0);
     weft_world_destroy(world);
 }
 
@@ -167,7 +172,7 @@ static void add_turntable(weft_world *world, double lead_in) {
 }
 
 static void pins_ride_on_a_rig_of_arrays(void **state) {
-    weft_world *world = load_under(state, "simulation: {preroll: 0.5}\n" SHEET "}]");
+    weft_world *world = load_under(state, SHEET "}]");
     add_turntable(world, 0.5);
     const weft_particle start = particle_of(world, 0);
     const double x = start.position[0], z = start.position[2];

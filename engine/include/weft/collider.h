@@ -53,8 +53,7 @@ typedef struct weft_collider {
      * the first at its own top speed. */
     bool loop;
     /* s: the last part of the preroll, in which it goes from the mesh to the cache's first sample,
-     * or from the rig as it stands to the clip's first frame. Set the preroll before pins attach.
-     */
+     * or from the rig as it stands to the clip's first frame. A shorter preroll is lengthened. */
     double lead_in;
 } weft_collider;
 

@@ -139,6 +139,7 @@ weft_status weft_world_add_collider(weft_world *world, const weft_collider *coll
         return WEFT_OUT_OF_MEMORY(error);
     WEFT_TRY(read_collider(world, &own, model->collider_count, error));
     model->collider_count++;
+    if (own.lead_in > 0) weft_schedule_preroll(world);
     weft_note_edits(world, WEFT_EDIT_TOPOLOGY | WEFT_EDIT_COLLIDERS);
     return WEFT_OK;
 }
@@ -163,7 +164,12 @@ weft_status weft_world_get_collider(const weft_world *world, int32_t index, weft
 weft_status weft_world_set_collider(weft_world *world, int32_t index, const weft_collider *collider,
                                     weft_error *error) {
     WEFT_TRY(weft_require_index("collider", index, world->model.collider_count, error));
-    return read_collider(world, collider, index, error);
+    const weft_collider *given = &world->model.colliders[index].given;
+    const double old_lead_in = given->lead_in;
+    WEFT_TRY(read_collider(world, collider, index, error));
+    if (given->lead_in != old_lead_in || given->lead_in > world->model.preroll)
+        weft_schedule_preroll(world);
+    return WEFT_OK;
 }
 
 weft_status weft_world_collider_pose(const weft_world *world, int32_t index, double time,

@@ -91,22 +91,10 @@ weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const w
     return WEFT_OK;
 }
 
-weft_status weft_check_lead_in(const weft_world *world, const weft_collider *collider,
-                               weft_error *error) {
-    if (collider->lead_in <= world->model.preroll) return WEFT_OK;
-    return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                     "lead_in is the last %g s of the preroll, which is only %g s long; make "
-                     "'simulation.preroll' longer",
-                     collider->lead_in, world->model.preroll);
-}
-
 weft_status weft_admit_mesh_colliders(weft_world *world, const weft_integrator_info *method,
                                       weft_error *error) {
     for (int32_t c = 0; c < world->model.collider_count; c++) {
-        const weft_collider_record *collider = &world->model.colliders[c];
-        if (!collider->surface.source) continue;
-        if (weft_is_animated(collider->surface.source))
-            WEFT_TRY(weft_check_lead_in(world, &collider->given, error));
+        if (!world->model.colliders[c].surface.source) continue;
         if (!method->implicit)
             return WEFT_FAIL(error, WEFT_BAD_INPUT,
                              "collider %d is a mesh, which needs an implicit integrator, and %s is "

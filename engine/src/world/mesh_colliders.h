@@ -9,11 +9,7 @@
 weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const weft_collider *to,
                                        weft_error *error);
 
-/* Refuses a lead-in that is longer than the preroll. */
-weft_status weft_check_lead_in(const weft_world *world, const weft_collider *collider,
-                               weft_error *error);
-
-/* Refuses that too, and a method that would pass through mesh colliders. */
+/* Refuses a method that would pass through mesh colliders. */
 weft_status weft_admit_mesh_colliders(weft_world *world, const weft_integrator_info *method,
                                       weft_error *error);
 

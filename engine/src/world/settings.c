@@ -106,11 +106,20 @@ static const weft_field SETTINGS[] = {
 };
 const weft_table weft_settings_table = {WEFT_TABLE(weft_settings, WEFT_SETTINGS_INIT, SETTINGS)};
 
-/* The preroll is stepped at negative times. What has been stepped of it stays so. */
-static void schedule_preroll(weft_world *world) {
+static double wanted_preroll(const weft_world *world) {
+    double length = world->settings.preroll;
+    for (int32_t c = 0; c < world->model.collider_count; c++) {
+        const weft_collider_record *collider = &world->model.colliders[c];
+        if (collider->surface.source && weft_is_animated(collider->surface.source))
+            length = fmax(length, collider->given.lead_in);
+    }
+    return length;
+}
+
+void weft_schedule_preroll(weft_world *world) {
     if (world->state.time > 0) return;
     const double done = weft_age_at(&world->model, world->state.time);
-    world->model.preroll = fmax(done, world->settings.preroll);
+    world->model.preroll = fmax(done, wanted_preroll(world));
     world->state.time = done - world->model.preroll;
     world->state.in_preroll = world->state.time < 0;
     weft_note_edits(world, WEFT_EDIT_PHASE);
@@ -122,7 +131,7 @@ weft_status weft_world_set_settings(weft_world *world, const weft_settings *sett
     weft_settings own = old;
     WEFT_TRY(weft_read_fields(&weft_settings_table, world, settings, &own, error));
     world->settings = own;
-    if (own.preroll != old.preroll) schedule_preroll(world);
+    if (own.preroll != old.preroll) weft_schedule_preroll(world);
     weft_note_edits(world, weft_edits_between(&weft_settings_table, &old, &own));
     return WEFT_OK;
 }

@@ -84,4 +84,8 @@ bool weft_own_force(weft_force_record *record);
 /* Frees a particle that has just been placed from the walls that it is far past. */
 void weft_note_strays(weft_world *world, int32_t index);
 
+/* After a change to the preroll or a lead-in, which it is at least as long as. It is stepped at
+ * negative times, and what has been stepped of it stays so. */
+void weft_schedule_preroll(weft_world *world);
+
 #endif

@@ -4,7 +4,7 @@
 #include "io/scene/point_cache.h"
 #include "io/scene/values.h"
 #include "io/text/words.h"
-#include "world/mesh_colliders.h"
+#include "model/model.h"
 
 static weft_status read_file(const weft_scene_reader *reader, const weft_node *node, void *target) {
     weft_scene_body *body = target;
@@ -121,20 +121,11 @@ static const weft_key body_keys[] = {
     {0},
 };
 
-static weft_status check_playback(const weft_scene_reader *reader, const weft_node *node,
-                                  const weft_collider *collider) {
-    const weft_node *lead_in = collider->lead_in > 0 ? weft_node_find(node, "lead_in") : NULL;
-    const weft_node *key = collider->loop ? weft_node_find(node, "loop") : lead_in;
-    if (!key) return WEFT_OK;
-    if (collider->cache || collider->rig)
-        return weft_locate((lead_in ? lead_in : key)->place,
-                           weft_check_lead_in(reader->world, collider, reader->error),
-                           reader->error);
+static void warn_of_idle_key(const weft_scene_reader *reader, const weft_node *key) {
     weft_error text;
     weft_error_set(&text, "'%s' has no effect without an 'animation' or a 'cache'", key->key);
     weft_prefix_place(key->place, &text);
     weft_warn_once(reader->warnings, text.message);
-    return WEFT_OK;
 }
 
 weft_status weft_read_body(const weft_scene_reader *reader, const weft_node *node,
@@ -148,7 +139,9 @@ weft_status weft_read_body(const weft_scene_reader *reader, const weft_node *nod
     collider->rig = body->rig;
     collider->loop = body->loop;
     collider->lead_in = body->lead_in;
-    return check_playback(reader, node, collider);
+    if (!collider->cache && !collider->rig && (body->loop || body->lead_in > 0))
+        warn_of_idle_key(reader, weft_node_find(node, body->loop ? "loop" : "lead_in"));
+    return WEFT_OK;
 }
 
 void weft_scene_body_release(weft_scene_body *body) {
