@@ -117,6 +117,7 @@ static weft_status run_stage(dresser *self, const stage *to, weft_error *error) 
         self->now.arms = to->arms + left * (from.arms - to->arms);
         self->now.compression = to->compression * pow(from.compression / to->compression, left);
         self->now.bending = to->bending * pow(from.bending / to->bending, left);
+        if (from.open > 0) weft_gather_seams(&self->cloth, self->now.open);
         if (done % STEPS_IN_ROUND == 0) WEFT_TRY(begin_round(self, done / STEPS_IN_ROUND, error));
         step(self);
     }
@@ -147,7 +148,7 @@ static bool prepare(dresser *self, weft_arena *arena, const weft_panel_mesh *mes
         return false;
     self->widest_gap = fmin(weft_measure_gaps(cloth), 2 * body->height) / mesh->edge;
     self->now = STAGES[0];
-    return weft_holds_create(&self->holds, arena, cloth, body) &&
+    return weft_holds_create(&self->holds, arena, &self->contact) &&
            weft_repulsion_create(&self->repulsion, arena, cloth) &&
            weft_contours_create(&self->contours, arena, cloth);
 }

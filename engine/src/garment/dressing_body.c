@@ -105,16 +105,20 @@ static void move_panel_out(const weft_body_contact *self, int32_t panel) {
             cloth->x[i] = cloth->previous[i] = vec3_add_scaled(cloth->x[i], shift, face);
 }
 
+vec3 weft_way_out(const weft_panel_mesh *mesh, const weft_edge *edge) {
+    const vec3 along = vec3_subtract(weft_placed_vertex(mesh, edge->ends[1]),
+                                     weft_placed_vertex(mesh, edge->ends[0]));
+    return vec3_cross(vec3_unit(along),
+                      face_of(&mesh->outlines->panels[mesh->panel_of[edge->ends[0]]]));
+}
+
 static void find_outward(const weft_body_contact *self) {
     const weft_panel_mesh *mesh = self->cloth->mesh;
-    const vec3 *x = self->cloth->x;
     for (const weft_edge *e = mesh->edges.items; e < mesh->edges.items + mesh->edges.count; e++) {
-        const int32_t panel = mesh->panel_of[e->ends[0]];
-        if (e->corners[1] >= 0 || !self->is_sleeve[panel]) continue;
-        const vec3 normal = vec3_cross(vec3_unit(vec3_subtract(x[e->ends[1]], x[e->ends[0]])),
-                                       face_of(&mesh->outlines->panels[panel]));
+        if (e->corners[1] >= 0 || !self->is_sleeve[mesh->panel_of[e->ends[0]]]) continue;
         for (int32_t k = 0; k < 2; k++)
-            self->outward[e->ends[k]] = vec3_add_scaled(self->outward[e->ends[k]], 0.5, normal);
+            self->outward[e->ends[k]] =
+                vec3_add_scaled(self->outward[e->ends[k]], 0.5, weft_way_out(mesh, e));
     }
 }
 

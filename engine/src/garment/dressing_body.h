@@ -39,6 +39,9 @@ typedef struct weft_body_contact {
 bool weft_body_contact_create(weft_body_contact *self, weft_arena *arena,
                               const weft_dressing_cloth *cloth, const weft_body *body);
 
+/* The unit vector in a placed panel that leads out of it across an edge of its rim. */
+vec3 weft_way_out(const weft_panel_mesh *mesh, const weft_edge *edge);
+
 /* A list serves for a few steps. */
 void weft_list_body_contacts(weft_body_contact *self);
 

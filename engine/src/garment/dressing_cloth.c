@@ -1,5 +1,7 @@
 #include "garment/dressing_cloth.h"
 
+enum { HEAVIEST_SKIRT = 2000 }; /* vertices of any other panel */
+
 static vec2 uv_at(const weft_panel_mesh *mesh, int32_t corner, int32_t turns) {
     return mesh->uvs[mesh->triangles[weft_next_corner(corner, turns)]];
 }
@@ -57,6 +59,23 @@ static void find_leaders(weft_dressing_cloth *cloth, int32_t *of_joint) {
         cloth->triangles[c] = cloth->leader[mesh->triangles[c]];
 }
 
+/* One pass leaves cloth stretched by the mass that hangs from it. So a wide skirt is made light,
+ * which only its seams notice. `masses` is zeroed scratch for each leader. */
+static void share_masses(const weft_dressing_cloth *cloth, double *masses) {
+    const weft_panel_mesh *mesh = cloth->mesh;
+    int32_t count = 0;
+    for (int32_t i = 0; i < mesh->vertex_count; i++)
+        if (weft_part_of(mesh, i) == WEFT_PART_LEGS) count++;
+    const double light = count > HEAVIEST_SKIRT ? (double)HEAVIEST_SKIRT / count : 1;
+    for (int32_t i = 0; i < mesh->vertex_count; i++)
+        masses[cloth->leader[i]] += weft_part_of(mesh, i) == WEFT_PART_LEGS ? light : 1;
+    for (int32_t i = 0; i < cloth->follower_count; i++) {
+        const int32_t vertex = cloth->followers[i];
+        cloth->shares[i] = (weft_part_of(mesh, vertex) == WEFT_PART_LEGS ? light : 1) /
+                           masses[cloth->leader[vertex]];
+    }
+}
+
 static void link_edges(const weft_dressing_cloth *cloth) {
     int32_t *next = cloth->links.start + 1;
     for (int32_t e = 0; e < cloth->edges.count; e++) {
@@ -70,6 +89,17 @@ static void link_edges(const weft_dressing_cloth *cloth) {
     for (int32_t e = 0; e < cloth->edges.count; e++)
         for (int32_t k = 0; k < 2; k++)
             cloth->links.neighbor[next[cloth->edges.items[e].ends[k]]++] = e;
+}
+
+static void add_lengths(weft_dressing_cloth *cloth) {
+    const weft_edges *edges = &cloth->mesh->edges;
+    int32_t first_inner = edges->count;
+    for (const weft_edge *edge = edges->items; edge < edges->items + edges->count; edge++) {
+        const int32_t slot = edge->corners[1] < 0 ? cloth->rim_count++ : --first_inner;
+        cloth->shortest[slot] = cloth->lengths[cloth->edges.of_corner[edge->corners[0]]];
+        cloth->stretch[slot] =
+            (weft_length_constraint){{edge->ends[0], edge->ends[1]}, cloth->shortest[slot]};
+    }
 }
 
 /* Constraints that follow each other in a mesh share points, and each would wait for the last. So
@@ -99,27 +129,27 @@ bool weft_dressing_cloth_create(weft_dressing_cloth *cloth, weft_arena *arena,
                                    .lengths = WEFT_NEW(arena, double, edges),
                                    .links = {count, WEFT_NEW(arena, int32_t, count + 2),
                                              WEFT_NEW(arena, int32_t, 2 * (size_t)edges)},
+                                   .shortest = WEFT_NEW(arena, double, edges),
                                    .stretch = WEFT_NEW(arena, weft_length_constraint, edges),
                                    .bend = WEFT_NEW(arena, weft_flatness_constraint, edges),
                                    .followers = WEFT_NEW(arena, int32_t, count),
                                    .gaps = WEFT_NEW(arena, vec3, count),
+                                   .shares = WEFT_NEW(arena, double, count),
                                    .sharers = WEFT_NEW(arena, int32_t, count)};
     int32_t *of_joint = WEFT_NEW(arena, int32_t, mesh->joint_count);
+    double *masses = WEFT_NEW(arena, double, count);
     if (arena->failed) return false;
     find_leaders(cloth, of_joint);
+    share_masses(cloth, masses);
     if (!weft_find_edges(&cloth->edges, arena, count, cloth->triangles, mesh->triangle_count))
         return false;
     link_edges(cloth);
-    for (int32_t e = 0; e < edges; e++) {
-        const weft_edge *edge = &mesh->edges.items[e];
-        cloth->stretch[e] =
-            (weft_length_constraint){{edge->ends[0], edge->ends[1]},
-                                     cloth->lengths[cloth->edges.of_corner[edge->corners[0]]]};
-    }
+    add_lengths(cloth);
     add_bends(cloth, false);
     cloth->inner_bend_count = cloth->bend_count;
     add_bends(cloth, true);
-    return interleave(cloth->stretch, edges, sizeof *cloth->stretch) &&
+    return interleave(cloth->stretch + cloth->rim_count, edges - cloth->rim_count,
+                      sizeof *cloth->stretch) &&
            interleave(cloth->bend, cloth->inner_bend_count, sizeof *cloth->bend);
 }
 
@@ -131,6 +161,15 @@ double weft_measure_gaps(const weft_dressing_cloth *cloth) {
         widest = fmax(widest, vec3_length(cloth->gaps[i]));
     }
     return widest;
+}
+
+void weft_gather_seams(const weft_dressing_cloth *cloth, double open) {
+    for (int32_t i = 0; i < cloth->rim_count; i++) {
+        weft_length_constraint *edge = &cloth->stretch[i];
+        const double cut =
+            vec2_distance(cloth->mesh->uvs[edge->ends[0]], cloth->mesh->uvs[edge->ends[1]]);
+        edge->length = cloth->shortest[i] + open * (cut - cloth->shortest[i]);
+    }
 }
 
 /* The error is (l^2 - rest^2) / (l^2 + rest^2) of the edge, as in Jakobsen (2001): that needs no
@@ -169,7 +208,7 @@ void weft_project_seams(const weft_dressing_cloth *cloth, double open) {
     }
     for (int32_t i = 0; i < cloth->follower_count; i++) {
         const int32_t vertex = cloth->followers[i], leader = cloth->leader[vertex];
-        x[leader] = vec3_add_scaled(x[leader], 1.0 / cloth->sharers[leader], x[vertex]);
+        x[leader] = vec3_add_scaled(x[leader], cloth->shares[i], x[vertex]);
     }
     for (int32_t i = 0; i < cloth->follower_count; i++) {
         const int32_t vertex = cloth->followers[i];

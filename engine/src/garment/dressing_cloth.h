@@ -1,5 +1,5 @@
 /* The cloth that is put on a body: a panel mesh under position-based dynamics (Mueller et al.
- * 2007), with equal masses and one pass over the constraints in each step. It is no model of a
+ * 2007), with one pass over the constraints in each step. It is no model of a
  * fabric. It only has to be cheap, keep its lengths, and be able to pass through itself. */
 #ifndef WEFT_GARMENT_DRESSING_CLOTH_H
 #define WEFT_GARMENT_DRESSING_CLOTH_H
@@ -29,13 +29,16 @@ typedef struct weft_dressing_cloth {
     double *lengths;  /* [edge] m: the shorter of its two sides */
     weft_graph links; /* each leader's edges */
 
-    weft_length_constraint *stretch; /* [the mesh's edge] */
-    weft_flatness_constraint *bend;  /* those across seams come last */
+    weft_length_constraint *stretch; /* [the mesh's edge]: those of the rims come first */
+    double *shortest;                /* [rim_count] m: what the edge is once it is sewn */
+    int32_t rim_count;
+    weft_flatness_constraint *bend; /* those across seams come last */
     int32_t bend_count, inner_bend_count;
 
     int32_t follower_count;
     int32_t *followers; /* the vertices that are no leaders */
     vec3 *gaps;         /* [follower] from its leader, as they are placed */
+    double *shares;     /* [follower] of its joint's mass */
     int32_t *sharers;   /* [leader] the vertices of its joint */
 } weft_dressing_cloth;
 
@@ -45,6 +48,9 @@ bool weft_dressing_cloth_create(weft_dressing_cloth *cloth, weft_arena *arena,
 
 /* Notes the gaps of the seams as they are now, and returns the widest. */
 double weft_measure_gaps(const weft_dressing_cloth *cloth);
+
+/* Shortens the longer side of each gather, as its seam is left this share of its gap. */
+void weft_gather_seams(const weft_dressing_cloth *cloth, double open);
 
 /* Each stiffness is the share of an error that one pass removes. Stretch has all of it. */
 void weft_project_lengths(const weft_dressing_cloth *cloth, double compression);

@@ -17,13 +17,16 @@ double weft_quantile(double *values, int32_t count, double share) {
     return values[(int32_t)(share * (count - 1))];
 }
 
+/* The tiers of a wide skirt are arcs, whose ends may be placed higher than the head. */
 double weft_measure_drop(const weft_panel_mesh *mesh, const vec3 *joints) {
-    double placed = -INFINITY, top = -INFINITY;
-    for (int32_t i = 0; i < mesh->vertex_count; i++) {
-        placed = fmax(placed, weft_placed_vertex(mesh, i).y);
-        top = fmax(top, joints[mesh->joint_of[i]].y);
-    }
-    return placed - top;
+    int32_t top = 0;
+    for (int32_t i = 1; i < mesh->vertex_count; i++)
+        if (joints[mesh->joint_of[i]].y > joints[mesh->joint_of[top]].y) top = i;
+    double placed = -INFINITY;
+    for (int32_t i = 0; i < mesh->vertex_count; i++)
+        if (weft_part_of(mesh, i) != WEFT_PART_LEGS || mesh->panel_of[i] == mesh->panel_of[top])
+            placed = fmax(placed, weft_placed_vertex(mesh, i).y);
+    return placed - joints[mesh->joint_of[top]].y;
 }
 
 bool weft_has_fallen_off(const weft_body *body, double drop) {

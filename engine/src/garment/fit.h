@@ -7,7 +7,8 @@
 /* The value that this share of them are under. It sorts them. */
 double weft_quantile(double *values, int32_t count, double share);
 
-/* m: from the top of the placed panels down to that of the joints. */
+/* m: from the top of the placed panels down to that of the joints. Of those for the legs, only one
+ * that ends highest counts. */
 double weft_measure_drop(const weft_panel_mesh *mesh, const vec3 *joints);
 bool weft_has_fallen_off(const weft_body *body, double drop);
 

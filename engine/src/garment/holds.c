@@ -2,28 +2,45 @@
 
 #include "model/sets.h"
 
-/* A support slopes by less than an arm in an A pose does. */
-static const double LEVEL_COSINE = 0.75;
+/* Of the angle between straight up and the way out of its panels, for a seam along the top. */
+static const double TOP_COSINE = 0.5;
 
-/* Of the body's height: how far a seam may be placed over its support, or under it in the body. */
-static const double LONGEST_DROP = 0.15, LONGEST_RISE = 0.045;
+/* Of the body's height: how far a seam may be placed over its support, or under it in the body, and
+ * the lowest that shoulders are. */
+static const double LONGEST_DROP = 0.15, LONGEST_RISE = 0.07, LOWEST_SUPPORT = 0.72;
 
-/* Moves a point to the body, straight down or from inside straight up. The feet are no support. */
+/* Moves a point to the body, straight down or from inside straight up. */
 static bool find_support(const weft_body *body, vec3 *p) {
-    const double lowest = fmax(p->y - LONGEST_DROP * body->height, body->floor + body->height / 2);
+    const double lowest =
+        fmax(p->y - LONGEST_DROP * body->height, body->floor + LOWEST_SUPPORT * body->height);
     const double highest = p->y + LONGEST_RISE * body->height, stride = 2e-3 * body->height;
-    weft_body_sample at = weft_nearest_of_body(body, *p, body->field.arm_top);
-    const double side = copysign(1, at.distance);
-    while (side * at.distance > 0 && p->y > lowest && p->y < highest) {
-        p->y -= at.distance + side * stride;
-        at = weft_nearest_of_body(body, *p, body->field.arm_top);
+    double distance = weft_nearest_of_body(body, *p, body->field.arm_top).distance;
+    const double side = copysign(1, distance);
+    while (side * distance > 0 && p->y > lowest && p->y < highest) {
+        p->y -= distance + side * stride;
+        distance = weft_nearest_of_body(body, *p, body->field.arm_top).distance;
     }
-    return p->y > lowest && p->y < highest && vec3_unit(at.gradient).y > LEVEL_COSINE;
+    return p->y > lowest && p->y < highest;
 }
 
-static void hold_seams(weft_holds *self, const weft_body *body, vec3 *joints) {
+/* Whether a corner faces the top edge of a panel that may lie on the shoulders or the head. */
+static bool faces_top(const weft_body_contact *contact, int32_t corner) {
+    const weft_panel_mesh *mesh = contact->cloth->mesh;
+    const weft_edge *edge = &mesh->edges.items[mesh->edges.of_corner[corner]];
+    return edge->corners[1] < 0 && !contact->is_sleeve[mesh->panel_of[edge->ends[0]]] &&
+           weft_part_of(mesh, edge->ends[0]) != WEFT_PART_LEGS &&
+           weft_way_out(mesh, edge).y > TOP_COSINE;
+}
+
+/* Both arrays are zeroed scratch for each leader. */
+static void hold_seams(weft_holds *self, const weft_body_contact *contact, vec3 *joints,
+                       bool *is_top) {
     const weft_dressing_cloth *cloth = self->cloth;
     const int32_t count = cloth->mesh->vertex_count;
+    for (const weft_edge *e = cloth->edges.items; e < cloth->edges.items + cloth->edges.count; e++)
+        if (e->corners[1] >= 0 && faces_top(contact, e->corners[0]) &&
+            faces_top(contact, e->corners[1]))
+            is_top[e->ends[0]] = is_top[e->ends[1]] = true;
     for (int32_t i = 0; i < count; i++) {
         const int32_t leader = cloth->leader[i];
         joints[leader] = vec3_add_scaled(joints[leader], 1.0 / cloth->sharers[leader], cloth->x[i]);
@@ -31,8 +48,7 @@ static void hold_seams(weft_holds *self, const weft_body *body, vec3 *joints) {
     for (int32_t i = 0; i < count; i++) {
         const vec3 joint = joints[cloth->leader[i]];
         weft_held_vertex held = {i, joint, vec3_subtract(cloth->x[i], joint)};
-        if (cloth->sharers[cloth->leader[i]] > 1 &&
-            weft_part_of(cloth->mesh, i) != WEFT_PART_LEGS && find_support(body, &held.support))
+        if (is_top[cloth->leader[i]] && find_support(contact->body, &held.support))
             self->held[self->held_count++] = held;
     }
 }
@@ -60,14 +76,16 @@ static bool hold_top_rim(weft_holds *self, weft_arena *arena) {
     return true;
 }
 
-bool weft_holds_create(weft_holds *self, weft_arena *arena, const weft_dressing_cloth *cloth,
-                       const weft_body *body) {
+bool weft_holds_create(weft_holds *self, weft_arena *arena, const weft_body_contact *contact) {
+    const weft_dressing_cloth *cloth = contact->cloth;
     const int32_t count = cloth->mesh->vertex_count;
-    *self = (weft_holds){
-        .cloth = cloth, .middle = body->middle, .held = WEFT_NEW(arena, weft_held_vertex, count)};
+    *self = (weft_holds){.cloth = cloth,
+                         .middle = contact->body->middle,
+                         .held = WEFT_NEW(arena, weft_held_vertex, count)};
     vec3 *joints = WEFT_NEW(arena, vec3, count);
+    bool *is_top = WEFT_NEW(arena, bool, count);
     if (arena->failed) return false;
-    hold_seams(self, body, joints);
+    hold_seams(self, contact, joints, is_top);
     return self->held_count > 0 || hold_top_rim(self, arena);
 }
 

@@ -1,6 +1,6 @@
 /* What holds a garment while it is put on, as a dresser's hands would.
  *
- * The seams that are placed over the shoulders or the head come down there, and do not slide off. A
+ * The seams along its top come down on the shoulders or the head, and do not slide off. A
  * garment that has none is held up by its highest rim, which is its waist or its neckline. */
 #ifndef WEFT_GARMENT_HOLDS_H
 #define WEFT_GARMENT_HOLDS_H
@@ -23,8 +23,7 @@ typedef struct weft_holds {
 } weft_holds;
 
 /* The cloth is as it is placed. False without memory. */
-bool weft_holds_create(weft_holds *self, weft_arena *arena, const weft_dressing_cloth *cloth,
-                       const weft_body *body);
+bool weft_holds_create(weft_holds *self, weft_arena *arena, const weft_body_contact *contact);
 
 /* `open` is the share of its gap that each seam has left. */
 void weft_project_holds(const weft_holds *self, double open);
