@@ -85,6 +85,7 @@ add_library(weft_objects OBJECT
   src/contact/bounces.c
   src/contact/broad_phase.c
   src/contact/bvh.c
+  src/contact/bvh_queries.c
   src/contact/cached_pairs.c
   src/contact/ccd.c
   src/contact/closest.c
@@ -96,7 +97,11 @@ add_library(weft_objects OBJECT
   src/contact/friction.c
   src/contact/impact_zones.c
   src/contact/incidence.c
+  src/contact/layer_pushes.c
+  src/contact/layer_survey.c
+  src/contact/layers.c
   src/contact/loads.c
+  src/contact/outward.c
   src/contact/narrow_phase.c
   src/contact/neighbors.c
   src/contact/pair_law.c

@@ -98,12 +98,15 @@ typedef struct weft_material {
     /* A seam that has shut bends as its cloth does, times this factor: 0 leaves a free hinge. */
     double seam_bending;
     double seam_angle; /* degrees by which it then folds, toward the front of its first panel */
+    /* A higher layer lies outside a lower one. Cloths with self-collision that start crossed or in
+     * the wrong order are brought into this one, and so are those whose order is changed. */
+    int64_t layer;
 } weft_material;
 
 #define WEFT_MATERIAL_INIT                                                                       \
     {                                                                                            \
         sizeof(weft_material), 0.2, 1000, 100, 1, 0, 0, NULL, 0, false, 0, WEFT_AUTO, 0.3, 1e-3, \
-            1, 0                                                                                 \
+            1, 0, 0                                                                              \
     }
 
 /* A view of one cloth, valid until the world's contents next change. */

@@ -126,6 +126,12 @@ static bool is_wanted(const weft_broad_phase *broad_phase, const weft_primitive_
     return weft_may_come_within(&path, impact);
 }
 
+static bool is_changing_sides(const weft_broad_phase *broad_phase,
+                              const weft_primitive_pair *pair) {
+    return weft_are_unsorted(broad_phase, pair->points[0], pair->points[3]) &&
+           weft_is_marked_pair(&broad_phase->paths->mesh, broad_phase->misplaced, pair);
+}
+
 static void visit_pairs(void *context, const weft_primitive_pair *pairs, int32_t count,
                         int32_t worker) {
     const weft_broad_phase *broad_phase = context;
@@ -135,6 +141,7 @@ static void visit_pairs(void *context, const weft_primitive_pair *pairs, int32_t
                      broad_phase->listed[1], &bounds);
     for (int32_t i = 0; i < count; i++)
         if (bounds.least[i] < reach[pairs[i].points[0]] + reach[pairs[i].points[3]] &&
+            !is_changing_sides(broad_phase, &pairs[i]) &&
             is_wanted(broad_phase, &pairs[i], bounds.last[i], bounds.least[i]))
             weft_pair_list_offer(&broad_phase->pairs, worker, pairs[i]);
 }

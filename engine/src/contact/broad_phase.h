@@ -18,7 +18,20 @@ typedef struct weft_broad_phase {
     double *lookahead;    /* [point] m: its part of the most that a pair's can be */
     double *reach;        /* [point] m: its part of the distance within which a pair is listed */
     weft_pair_list pairs; /* but none that a tie joins */
+    /* Nor does it list a pair of two unsorted cloths with a misplaced point on each side. */
+    const bool *unsorted;  /* [cloth][cloth], or NULL for none */
+    const bool *misplaced; /* [point] */
 } weft_broad_phase;
+
+/* Whether two points are of cloths whose layers are being sorted. */
+static inline bool weft_are_unsorted(const weft_broad_phase *broad_phase, int32_t a, int32_t b) {
+    if (!broad_phase->unsorted) return false;
+    const weft_collision_mesh *mesh = &broad_phase->paths->mesh;
+    const int32_t cloths = mesh->layout->model->cloth_count;
+    const int32_t first = mesh->surface_of[a], second = mesh->surface_of[b];
+    return first < cloths && second < cloths &&
+           broad_phase->unsorted[(size_t)first * cloths + second];
+}
 
 /* False without memory; release it either way. */
 bool weft_broad_phase_create(weft_broad_phase *broad_phase, weft_arena *arena,

@@ -158,6 +158,15 @@ static inline bool weft_is_vertex_solid(const weft_collision_mesh *mesh,
     return weft_first_of(pair) < mesh->point_count && weft_second_of(pair) >= mesh->triangle_count;
 }
 
+/* Whether each side has a point with marks[point]. */
+static inline bool weft_is_marked_pair(const weft_collision_mesh *mesh, const bool *marks,
+                                       const weft_primitive_pair *pair) {
+    const int32_t *p = pair->points;
+    if (weft_kind_of(mesh, pair) == WEFT_EDGE_EDGE)
+        return (marks[p[0]] || marks[p[1]]) && (marks[p[2]] || marks[p[3]]);
+    return marks[p[0]] && (marks[p[1]] || marks[p[2]] || marks[p[3]]);
+}
+
 /* A point of the pair's collider, or -1 if it has none. */
 static inline int32_t weft_collider_point_of(const weft_collision_mesh *mesh,
                                              const weft_primitive_pair *pair) {

@@ -25,6 +25,7 @@ bool weft_pipeline_create(weft_pipeline *pipeline, const weft_layout *layout) {
     pipeline->next_incidence.start = WEFT_NEW(arena, int32_t, layout->rows + 2);
     pipeline->tangled = WEFT_NEW(arena, bool, paths->mesh.point_count);
     return weft_broad_phase_create(&pipeline->broad_phase, arena, paths) &&
+           weft_layers_create(&pipeline->layers, arena, &pipeline->broad_phase) &&
            weft_contacts_create(&pipeline->contacts, arena, &pipeline->broad_phase,
                                 pipeline->tangled) &&
            weft_pinches_create(&pipeline->pinches, arena, paths, pipeline->dents) &&
@@ -58,14 +59,19 @@ bool weft_pipeline_load(weft_pipeline *pipeline, const weft_state *state, const 
     const weft_collision_mesh *mesh = &pipeline->paths.mesh;
     pipeline->was_edited = state->was_edited;
     weft_load_marks(mesh, &state->contacts, pipeline->dents, pipeline->tangled);
+    weft_load_layers(&pipeline->layers, &state->contacts);
     weft_sweep_place(&pipeline->paths.sweep, state->time, state->time);
     return weft_load_cached_pairs(&pipeline->loads.cache, mesh, &state->contacts,
                                   pipeline->paths.sweep.after, x);
 }
 
 bool weft_pipeline_store(const weft_pipeline *pipeline, weft_state *state) {
-    return weft_store_contact_cache(&pipeline->loads.cache, &pipeline->paths.mesh, pipeline->dents,
-                                    pipeline->tangled, &state->contacts);
+    if (!weft_reserve_sortings(&state->contacts, (size_t)pipeline->layers.count) ||
+        !weft_store_contact_cache(&pipeline->loads.cache, &pipeline->paths.mesh, pipeline->dents,
+                                  pipeline->tangled, &state->contacts))
+        return false;
+    weft_store_layers(&pipeline->layers, &state->contacts);
+    return true;
 }
 
 void weft_pipeline_begin(weft_pipeline *pipeline, double time, const double *x, double h) {
@@ -76,17 +82,31 @@ void weft_pipeline_begin(weft_pipeline *pipeline, double time, const double *x, 
     for (int32_t point = paths->mesh.layout->rows; point < paths->mesh.point_count; point++)
         paths->start[point] = vec3_add(paths->start[point], pipeline->dents[point]);
     weft_begin_loads(&pipeline->loads, h);
+    weft_begin_layers(&pipeline->layers);
     pipeline->has_end = false;
 }
 
-bool weft_pipeline_recover(weft_pipeline *pipeline, double *x, weft_tangle *left) {
+static void untangle(weft_pipeline *pipeline, double *x, weft_recovery *recovery) {
+    recovery->moved |= weft_untangle(&pipeline->broad_phase, x, pipeline->dents, pipeline->tangled,
+                                     &recovery->tangle);
+}
+
+weft_recovery weft_pipeline_recover(weft_pipeline *pipeline, double *x) {
+    weft_recovery recovery = {0};
     weft_release_dents(pipeline->dents, &pipeline->broad_phase);
     weft_release_tangles(pipeline->tangled, &pipeline->broad_phase);
-    const bool moved =
-        pipeline->was_edited &&
-        weft_untangle(&pipeline->broad_phase, x, pipeline->dents, pipeline->tangled, left);
+    if (pipeline->was_edited) {
+        weft_unsort_crossed_layers(&pipeline->layers, pipeline->tangled);
+        untangle(pipeline, x, &recovery);
+    }
     pipeline->was_edited = false;
-    return moved;
+    recovery.moved |= weft_sort_layers(&pipeline->layers, pipeline->loads.step, x, pipeline->dents,
+                                       pipeline->tangled);
+    if (weft_hand_over_layers(&pipeline->layers)) {
+        untangle(pipeline, x, &recovery);
+        recovery.wrong_layers = weft_judge_layers(&pipeline->layers);
+    }
+    return recovery;
 }
 
 /* Paths that the fail-safe has changed stay so for as long as the end that they came from. */

@@ -4,6 +4,7 @@
 #define WEFT_CONTACT_PIPELINE_H
 
 #include "contact/impact_zones.h"
+#include "contact/layers.h"
 #include "contact/loads.h"
 #include "contact/tangles.h"
 #include "integrate/system.h"
@@ -18,8 +19,9 @@ typedef struct weft_pipeline {
     weft_pinches pinches;
     weft_loads loads;
     weft_impact_zones zones;
+    weft_layers layers;
 
-    /* With the loads' `cache`, the working copy of the contact cache. */
+    /* With the loads' `cache` and the layers' pairs, the working copy of the contact cache. */
     vec3 *dents;     /* [point] */
     bool *tangled;   /* [point] */
     bool was_edited; /* anything may overlap */
@@ -51,8 +53,15 @@ bool weft_pipeline_store(const weft_pipeline *pipeline, weft_state *state);
 /* Starts a step of h, which is 0 for an instant. */
 void weft_pipeline_begin(weft_pipeline *pipeline, double time, const double *x, double h);
 
-/* Comes next in a step, and mends what overlaps at its start. Returns whether it has changed x. */
-bool weft_pipeline_recover(weft_pipeline *pipeline, double *x, weft_tangle *left);
+typedef struct weft_recovery {
+    bool moved;               /* x has changed */
+    weft_tangle tangle;       /* that is left */
+    weft_tangle wrong_layers; /* two that have been given up, the outer first */
+} weft_recovery;
+
+/* Comes next in a step. It mends what overlaps at its start, and goes on with sorting the layers.
+ */
+weft_recovery weft_pipeline_recover(weft_pipeline *pipeline, double *x);
 
 /* Finds the contacts along straight paths from the start to here, and makes them linear here. */
 void weft_pipeline_detect(weft_pipeline *pipeline, double time, const double *x);

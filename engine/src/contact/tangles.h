@@ -21,9 +21,7 @@ static inline bool weft_is_exempt(const weft_collision_mesh *mesh, const bool *t
                                   const weft_primitive_pair *pair) {
     const int32_t *p = pair->points;
     if (weft_is_loose_point(mesh, p[0]) && mesh->layout->mass[p[0]] == 0) return true;
-    if (weft_kind_of(mesh, pair) == WEFT_EDGE_EDGE)
-        return (tangled[p[0]] || tangled[p[1]]) && (tangled[p[2]] || tangled[p[3]]);
-    return tangled[p[0]] && (tangled[p[1]] || tangled[p[2]] || tangled[p[3]]);
+    return weft_is_marked_pair(mesh, tangled, pair);
 }
 
 #endif

@@ -44,6 +44,7 @@ typedef struct untangler {
 static bool is_exempt(const untangler *self, const weft_overlap *overlap) {
     const int32_t first = overlap->sides[0].points[0];
     return (weft_is_loose_point(self->mesh, first) && self->mesh->layout->mass[first] == 0) ||
+           weft_are_unsorted(self->broad_phase, first, overlap->sides[1].points[0]) ||
            weft_is_marked_overlap(self->tangled, overlap) ||
            weft_is_tied_overlap(&self->broad_phase->neighbors, overlap);
 }

@@ -1,4 +1,4 @@
-/* The force of the contacts that contact/pipeline.h has found. */
+/* The force of the contacts that contact/pipeline.h has found, and of its pushes between layers. */
 #include "contact/pair_law.h"
 #include "contact/stage.h"
 #include "core/random.h"
@@ -16,6 +16,10 @@ typedef struct contact_term {
 
 static const weft_contact_list *contacts_of(const weft_term *term) {
     return &term->contact->pipeline.contacts.now;
+}
+
+static const weft_layer_pushes *pushes_of(const weft_term *term) {
+    return &term->contact->pipeline.layers.pushes;
 }
 
 static weft_contact_law law_of(const weft_term *term, const weft_evaluation *at, size_t index) {
@@ -83,6 +87,7 @@ static void prepare(const weft_term *term, const weft_evaluation *at) {
     contact_term *self = term->data;
     if (WEFT_GROW(self->arena, self->forces, self->force_capacity, contacts_of(term)->count))
         run_on_contacts(force_task, (contact_job){term, at, NULL});
+    weft_sum_layer_pushes(pushes_of(term), at);
 }
 
 /* Of memory. The lists may then not match, and the step is about to fail. */
@@ -104,6 +109,9 @@ static void add_force(const weft_term *term, const weft_evaluation *at, weft_ran
             const double weight = contacts[bearer.contact].separation.weights[bearer.corner];
             weft_row_add(term->layout, f, row, vec3_scale(weight, self->forces[bearer.contact]));
         }
+    if (pushes_of(term)->count == 0) return;
+    for (int32_t row = rows.first; row < rows.end; row++)
+        weft_row_add(term->layout, f, row, pushes_of(term)->forces[row]);
 }
 
 /* Only the rows that can move have a weight in it, and none does if it is idle. */
@@ -176,6 +184,7 @@ static void add_couplings(const weft_term *term, const weft_evaluation *at,
         weft_matrix_expect_contact(assembly->matrix, contacts->items[i].pair.points);
         weft_matrix_add_contact(assembly->matrix, &self->blocks[i]);
     }
+    weft_assemble_layer_pushes(pushes_of(term), at, assembly);
 }
 
 /* Of the barriers, at the positions for which the contacts were found. */

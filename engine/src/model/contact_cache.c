@@ -7,10 +7,18 @@ bool weft_reserve_contact_cache(weft_contact_cache *cache, size_t contacts, size
            WEFT_RESERVE(cache->marks, cache->mark_capacity, marks);
 }
 
+bool weft_reserve_sortings(weft_contact_cache *cache, size_t count) {
+    return WEFT_RESERVE(cache->sortings, cache->sorting_capacity, count);
+}
+
 bool weft_copy_contact_cache(weft_contact_cache *copy, const weft_contact_cache *cache) {
-    if (!weft_reserve_contact_cache(copy, cache->count, cache->mark_count)) return false;
+    if (!weft_reserve_contact_cache(copy, cache->count, cache->mark_count) ||
+        !weft_reserve_sortings(copy, cache->sorting_count))
+        return false;
     WEFT_COPY_ITEMS(copy->items, cache->items, cache->count);
     WEFT_COPY_ITEMS(copy->marks, cache->marks, cache->mark_count);
+    WEFT_COPY_ITEMS(copy->sortings, cache->sortings, cache->sorting_count);
+    copy->sorting_count = cache->sorting_count;
     copy->count = cache->count;
     copy->mark_count = cache->mark_count;
     return true;
@@ -19,6 +27,7 @@ bool weft_copy_contact_cache(weft_contact_cache *copy, const weft_contact_cache 
 void weft_release_contact_cache(weft_contact_cache *cache) {
     weft_free(cache->items);
     weft_free(cache->marks);
+    weft_free(cache->sortings);
     *cache = (weft_contact_cache){0};
 }
 
@@ -42,6 +51,13 @@ static bool renumber(const renumbering *change, weft_primitive *primitive) {
     return true;
 }
 
+static bool renumber_cloth(const renumbering *change, int32_t *cloth) {
+    weft_primitive whole = {WEFT_OWNER_CLOTH, *cloth, 0};
+    const bool stays = renumber(change, &whole);
+    *cloth = whole.owner;
+    return stays;
+}
+
 static void renumber_all(weft_contact_cache *cache, renumbering change) {
     size_t kept = 0;
     for (size_t i = 0; i < cache->count; i++) {
@@ -54,6 +70,13 @@ static void renumber_all(weft_contact_cache *cache, renumbering change) {
     for (size_t i = 0; i < cache->mark_count; i++)
         if (renumber(&change, &cache->marks[i].vertex)) cache->marks[kept++] = cache->marks[i];
     cache->mark_count = kept;
+    kept = 0;
+    for (size_t i = 0; i < cache->sorting_count; i++) {
+        weft_sorting *sorting = &cache->sortings[i];
+        if (renumber_cloth(&change, &sorting->outer) && renumber_cloth(&change, &sorting->inner))
+            cache->sortings[kept++] = *sorting;
+    }
+    cache->sorting_count = kept;
 }
 
 void weft_forget_owner(weft_contact_cache *cache, weft_owner_kind kind, int32_t owner) {

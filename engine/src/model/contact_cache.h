@@ -58,15 +58,25 @@ typedef struct weft_vertex_mark {
     vec3 dent;
 } weft_vertex_mark;
 
+/* How far two cloths of different layers are with their sorting. */
+typedef struct weft_sorting {
+    int32_t outer, inner;
+    bool is_over;       /* they are sorted, or have been given up */
+    double least_depth; /* m: their disorder when it last fell much, */
+    double since;       /* s: at this time */
+} weft_sorting;
+
 /* Under an implicit integrator. Start it as zero. */
 typedef struct weft_contact_cache {
     weft_cached_contact *items;
     weft_vertex_mark *marks;
-    size_t count, capacity, mark_count, mark_capacity;
+    weft_sorting *sortings;
+    size_t count, capacity, mark_count, mark_capacity, sorting_count, sorting_capacity;
 } weft_contact_cache;
 
-/* Both are false without memory. */
+/* These are false without memory. */
 bool weft_reserve_contact_cache(weft_contact_cache *cache, size_t contacts, size_t marks);
+bool weft_reserve_sortings(weft_contact_cache *cache, size_t count);
 bool weft_copy_contact_cache(weft_contact_cache *copy, const weft_contact_cache *cache);
 void weft_release_contact_cache(weft_contact_cache *cache);
 

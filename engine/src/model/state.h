@@ -69,7 +69,8 @@ enum {
     WEFT_WARNED_OF_PINCH = 1 << 4,
     WEFT_WARNED_OF_EXPLICIT_CLOTH = 1 << 5,
     WEFT_WARNED_OF_TANGLE = 1 << 8,
-    WEFT_WARNED_OF_THIN_SOLID = 1 << 9
+    WEFT_WARNED_OF_THIN_SOLID = 1 << 9,
+    WEFT_WARNED_OF_LAYERS = 1 << 12
 };
 
 typedef struct weft_state {

@@ -21,7 +21,7 @@ static surface_name name_of(const weft_model *model, int32_t surface) {
     return name;
 }
 
-void weft_warn_of_tangle(weft_world *world, const weft_tangle *tangle, double time) {
+static void warn_of_tangle(weft_world *world, const weft_tangle *tangle, double time) {
     if (!tangle->exists || !weft_first_warning(world, WEFT_WARNED_OF_TANGLE)) return;
     const int32_t *surfaces = tangle->surfaces;
     const surface_name first = name_of(&world->model, surfaces[0]);
@@ -31,6 +31,26 @@ void weft_warn_of_tangle(weft_world *world, const weft_tangle *tangle, double ti
               "pinned there to be moved clear; contact does not act there until they part",
               time, first.text, surfaces[0] == surfaces[1] ? "itself" : second.text,
               tangle->place.x, tangle->place.y, tangle->place.z);
+}
+
+static bool is_between(const weft_tangle *tangle, const int32_t cloths[2]) {
+    const int32_t *own = tangle->surfaces;
+    return (own[0] == cloths[0] && own[1] == cloths[1]) ||
+           (own[0] == cloths[1] && own[1] == cloths[0]);
+}
+
+void weft_warn_of_recovery(weft_world *world, const weft_recovery *recovery, double time) {
+    const weft_tangle *wrong = &recovery->wrong_layers;
+    const bool warns = wrong->exists && weft_first_warning(world, WEFT_WARNED_OF_LAYERS);
+    if (warns)
+        weft_warn(world,
+                  "at time %.6g cloth %d cannot be brought outside cloth %d, as their layers ask, "
+                  "near (%.3g, %.3g, %.3g): they may be pinned, too tight or knotted there; where "
+                  "they cross, contact does not act until they part",
+                  time, wrong->surfaces[0], wrong->surfaces[1], wrong->place.x, wrong->place.y,
+                  wrong->place.z);
+    if (!warns || !is_between(&recovery->tangle, wrong->surfaces))
+        warn_of_tangle(world, &recovery->tangle, time);
 }
 
 static double spacing_of(const weft_cloth_record *cloth) {

@@ -4,8 +4,8 @@
 
 #include "world/step.h"
 
-/* If it exists. */
-void weft_warn_of_tangle(weft_world *world, const weft_tangle *tangle, double time);
+/* Of a tangle that is left, and of layers that stay out of order. */
+void weft_warn_of_recovery(weft_world *world, const weft_recovery *recovery, double time);
 
 /* If solids meet only particles, and one could pass between those of a cloth. */
 void weft_warn_of_thin_solids(weft_world *world);

@@ -114,6 +114,9 @@ static const weft_field MATERIAL[] = {
     {WEFT_MEMBER(weft_material, seam_angle), "seams.angle", "°", WEFT_FROM(-180, 180),
      WEFT_EDIT_MATERIALS, "The fold at which a shut seam rests, toward the front of the cloth.",
      WEFT_ON_GPU, .usual = {-180, 180}},
+    {WEFT_MEMBER(weft_material, layer), "layer", "", WEFT_FROM(-1e9, 1e9),
+     WEFT_EDIT_TOPOLOGY | WEFT_EDIT_MATERIALS, "A higher layer lies outside a lower one.",
+     WEFT_ON_GPU},
 };
 const weft_table weft_material_table = {WEFT_TABLE(weft_material, WEFT_MATERIAL_INIT, MATERIAL),
                                         kind_of_material, kind_name};

@@ -20,7 +20,9 @@ static const double ALLOWED_GAIN = 0.002, STORED_IN_CONTACT = 0.005, GIVE = 2e-4
 static bool is_passive(const weft_step *step) {
     const weft_mechanics *mechanics = &step->cache->mechanics;
     const weft_paths *paths = &mechanics->contact.pipeline.paths;
-    if (weft_top_wind_speed(&step->world->model) > 0) return false;
+    if (weft_top_wind_speed(&step->world->model) > 0 ||
+        weft_is_sorting(&mechanics->contact.pipeline.layers))
+        return false;
     for (int32_t i = 0; i < mechanics->acting_count; i++)
         if (mechanics->acting[i]->type->can_add_energy) return false;
     for (int32_t point = 0; point < paths->mesh.point_count; point++) {

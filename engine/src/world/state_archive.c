@@ -3,7 +3,7 @@
 static const double LATEST_TIME = 1e15;     /* s */
 static const double SHORTEST_STEP = 1e-100; /* s: a controller could not grow out of less */
 
-enum { CONTACT_BYTES = 106, MARK_BYTES = 37 };
+enum { CONTACT_BYTES = 106, MARK_BYTES = 37, SORTING_BYTES = 25 };
 
 void weft_archive_stats(weft_archive *archive, weft_stats *stats) {
     int64_t *const counters[] = {&stats->steps,
@@ -153,6 +153,26 @@ static void archive_contacts(weft_archive *archive, weft_contact_cache *contacts
         archive_primitive(archive, &contacts->marks[i].vertex, model, VERTEX);
         weft_archive_flag(archive, &contacts->marks[i].tangled);
         weft_archive_vector(archive, &contacts->marks[i].dent);
+    }
+}
+
+static void archive_sortings(weft_archive *archive, weft_contact_cache *contacts,
+                             const weft_model *model) {
+    if (archive->reading) contacts->sorting_count = 0;
+    if (contacts->sorting_count == 0 && !archive->reading) return;
+    if (!weft_archive_section(archive, "LAYR", false)) return;
+    size_t count = contacts->sorting_count;
+    weft_archive_count(archive, &count, SORTING_BYTES);
+    if (!weft_archive_allocated(archive, weft_reserve_sortings(contacts, count))) return;
+    contacts->sorting_count = count;
+    for (size_t i = 0; i < count; i++) {
+        weft_sorting *sorting = &contacts->sortings[i];
+        weft_archive_int32(archive, &sorting->outer, 0, model->cloth_count - 1);
+        weft_archive_int32(archive, &sorting->inner, 0, model->cloth_count - 1);
+        weft_archive_flag(archive, &sorting->is_over);
+        weft_archive_doubles(archive, &sorting->least_depth, 1);
+        weft_archive_doubles(archive, &sorting->since, 1);
+        weft_archive_require(archive, sorting->least_depth >= 0 && isfinite(sorting->since));
     }
 }
 
@@ -314,6 +334,7 @@ void weft_archive_state(weft_archive *archive, weft_state *state, const weft_mod
     archive_run(archive, state, model);
     archive_particles(archive, state, model);
     archive_contacts(archive, &state->contacts, model);
+    archive_sortings(archive, &state->contacts, model);
     weft_archive_moves(archive, state, model);
     archive_solver(archive, &state->solver);
     archive_room(archive, &state->solver.room);

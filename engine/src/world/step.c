@@ -11,6 +11,7 @@
 #include "contact/bounces.h"
 #include "contact/box.h"
 #include "core/clock.h"
+#include "world/blow_up.h"
 #include "world/contact_warnings.h"
 #include "world/creases.h"
 #include "world/jerks.h"
@@ -27,19 +28,20 @@ static void count_contact_time(const weft_step *step, double since) {
 }
 
 /* A scene's start or an edit can leave surfaces that cross, and contact cannot tell their sides
- * apart. They are moved clear first, which gives them no velocity. */
+ * apart. They are moved clear first, which gives them no velocity. Cloths of different layers are
+ * pushed into their order instead, over several steps. */
 static void mend_overlaps(weft_step *step) {
     weft_contact_stage *contact = contact_of(step);
     if (!contact->uses_pipeline) return;
     const double since = weft_seconds();
     weft_pipeline_begin(&contact->pipeline, step->start.time, step->start.x, step->h);
-    weft_tangle left = {0};
-    if (weft_pipeline_recover(&contact->pipeline, step->start.x, &left)) {
+    const weft_recovery recovery = weft_pipeline_recover(&contact->pipeline, step->start.x);
+    if (recovery.moved) {
         step->cache->stepper.history = (weft_history){0};
         step->cache->stepper.now.has_a = false;
     }
     count_contact_time(step, since);
-    weft_warn_of_tangle(step->world, &left, step->start.time);
+    weft_warn_of_recovery(step->world, &recovery, step->start.time);
 }
 
 /* Where the particles would be if they kept their velocities, and where the driven pins will be.
@@ -153,6 +155,18 @@ static void cache_contacts(const weft_step *step) {
         weft_recapture_strays(&step->cache->mechanics.layout, step->end.x);
 }
 
+/* Sorting does work that no energy accounts for, and is not over until the next step says so. */
+static void watch_motion(const weft_step *step) {
+    weft_cache *cache = step->cache;
+    if (!contact_of(step)->uses_pipeline || !weft_is_sorting(&contact_of(step)->pipeline.layers)) {
+        weft_sleep_if_at_rest(step);
+        return;
+    }
+    const weft_evaluation now = weft_cache_now(cache);
+    cache->budget = weft_open_budget(&cache->mechanics, &now);
+    cache->rest = (weft_rest){0};
+}
+
 static weft_step begin_step(weft_world *world, double h) {
     const weft_stepper *stepper = &world->cache->stepper;
     return (weft_step){.world = world,
@@ -196,7 +210,7 @@ weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *sc
     cache_contacts(step);
     weft_stepper_accept(&step->cache->stepper, step->h, schedule->end_time, step->jumped);
     weft_watch_seams(step);
-    weft_sleep_if_at_rest(step);
+    watch_motion(step);
     report_step(step);
     return WEFT_OK;
 }

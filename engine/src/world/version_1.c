@@ -101,7 +101,7 @@ static void read_contacts(weft_archive *archive, weft_contact_cache *contacts,
     if (!weft_archive_section(archive, "GRAZ", true)) return;
     size_t count = 0;
     weft_archive_count(archive, &count, CONTACT_BYTES);
-    contacts->count = contacts->mark_count = 0;
+    contacts->count = contacts->mark_count = contacts->sorting_count = 0;
     if (!weft_archive_allocated(archive, WEFT_RESERVE(contacts->items, contacts->capacity, count)))
         return;
     for (size_t i = 0; i < count; i++) {

@@ -119,7 +119,8 @@ bool weft_store_working_copy(const weft_cache *cache, weft_state *state) {
         !weft_reserve_choices(&state->solver, &cache->solver.choices) ||
         (contact->uses_pipeline && !weft_pipeline_store(&contact->pipeline, state)))
         return false;
-    if (!contact->uses_pipeline) state->contacts.count = state->contacts.mark_count = 0;
+    if (!contact->uses_pipeline)
+        state->contacts.count = state->contacts.mark_count = state->contacts.sorting_count = 0;
     weft_copy_choices(&state->solver, &cache->solver.choices);
     weft_store_history(cache, state);
     store_particles(cache, state);

@@ -134,6 +134,10 @@ static bool collides_in_2d(const weft_world *world, int32_t cloth) {
     return is_2d(world, cloth) && weft_collides_with_cloth(&world->model.cloths[cloth].material);
 }
 
+static bool meets_no_cloth(const weft_world *world, int32_t cloth) {
+    return is_2d(world, cloth) || !weft_collides_with_cloth(&world->model.cloths[cloth].material);
+}
+
 static bool has_free_loose_particle(const weft_world *world) {
     for (int32_t i = 0; i < world->model.particle_count; i++)
         if (!world->model.particles[i].of_cloth && !is_fixed(world, i)) return true;
@@ -189,6 +193,7 @@ static const struct rule {
     {{"cloth", "*", "color"}, is_2d, "in 2D"},
     {{"cloth", "*", "texture"}, is_2d, "in 2D"},
     {{"cloth", "*", "self_collision"}, collides_in_2d, "in 2D"},
+    {{"cloth", "*", "layer"}, meets_no_cloth, "in 2D, or without self-collision"},
     {{"cloth", "*", "friction"},
      touches_only_colliders,
      "in 2D, or without self-collision or loose particles; a collider has its own"},
