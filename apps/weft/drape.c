@@ -136,7 +136,8 @@ static exit_status drape(const char *name, const options *given) {
 }
 
 static const char *const examples[] = {
-    "walk --edge 0.02 -o dress.obj --picture fit.png --scene dressed.yaml",
+    "walk -o dress.obj --picture fit.png --scene dressed.yaml",
+    "shirt.json --body body.obj --edge 0.02 --fabric silk -o shirt.obj",
     NULL,
 };
 

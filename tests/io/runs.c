@@ -175,6 +175,7 @@ weft_world *load_coarsely(const char *path) {
                  fmax(scale * u, SHORTEST_SIDE), fmax(scale * v, SHORTEST_SIDE));
         overrides[grid] = lines[grid];
     }
+    if (strstr(text, "- pattern: {")) overrides[0] = "cloth.0.pattern.edge=0.06";
     weft_world *world = NULL;
     assert_ok(load_file(path, overrides, &world));
     return world;

@@ -7,7 +7,7 @@
 /* A scene that must load. `override` may be NULL. */
 weft_world *load_with_model(const char *path, weft_springies_model model, const char *override);
 
-/* The scene with each big grid coarsened. */
+/* The scene with each big grid coarsened, or the sewing pattern of its first cloth. */
 weft_world *load_coarsely(const char *path);
 
 /* Goes through the world's frames. Every number of its state must then be finite. */

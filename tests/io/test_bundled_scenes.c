@@ -1,5 +1,7 @@
 /* Each scene of scenes/ shows what its first line says. */
+#include "io/contact_runs.h"
 #include "io/runs.h"
+#include "support/crossings.h"
 
 #include <glob.h>
 #include <math.h>
@@ -237,20 +239,46 @@ static void the_graph_untangles(void **state) {
     weft_world_destroy(world);
 }
 
-static double height_of(const weft_world *world) {
-    double low = INFINITY, high = -INFINITY;
+typedef struct extent {
+    double low, high;
+} extent;
+
+static extent extent_along(const weft_world *world, int32_t axis) {
+    extent all = {INFINITY, -INFINITY};
     for (int32_t id = 0; id < weft_world_particle_count(world); id++) {
-        low = fmin(low, position(world, id)[1]);
-        high = fmax(high, position(world, id)[1]);
+        all.low = fmin(all.low, position(world, id)[axis]);
+        all.high = fmax(all.high, position(world, id)[axis]);
     }
-    return high - low;
+    return all;
 }
 
 /* A square bag of side 0.4 that cannot stretch is about half as thick when it is full. */
 static void the_cushion_fills(void **state) {
     (void)state;
     weft_world *world = run_scene(SCENE("cushion.yaml"), NULL, "0.75");
-    assert_between(height_of(world), 0.15, 0.26);
+    const extent heights = extent_along(world, 1);
+    assert_between(heights.high - heights.low, 0.15, 0.26);
+    weft_world_destroy(world);
+}
+
+/* The figure's neck starts 1.46 m up and its knees are at 0.49 m. A stride takes 1.1 s, and in it
+ * each knee kicks the hem forward. */
+static void the_dress_stays_on_the_walker(void **state) {
+    (void)state;
+    const bool is_full = wants_full_scenes();
+    weft_world *world = (is_full ? load_scene : load_coarsely)(SCENE("walk.yaml"));
+    extent front = {INFINITY, -INFINITY};
+    for (int32_t tenth = 0; tenth <= (is_full ? 33 : 11); tenth++) {
+        assert_ok(weft_world_advance(world, tenth / 10.0, &test_error));
+        const extent heights = extent_along(world, 1);
+        assert_near(heights.high, 1.45, 0.05);
+        assert_near(heights.low, 0.49, 0.07);
+        assert_int_equal(count_world_crossings(world), 0);
+        const double reach = extent_along(world, 2).high;
+        front = (extent){fmin(front.low, reach), fmax(front.high, reach)};
+    }
+    assert_between(front.high - front.low, 0.03, 0.3);
+    assert_string_equal(file_warnings, "");
     weft_world_destroy(world);
 }
 
@@ -270,6 +298,7 @@ int main(void) {
         cmocka_unit_test(the_water_parts_into_two_waves),
         cmocka_unit_test(the_graph_untangles),
         cmocka_unit_test(the_cushion_fills),
+        cmocka_unit_test(the_dress_stays_on_the_walker),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
