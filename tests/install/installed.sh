@@ -100,7 +100,7 @@ check_headers() {
     "${CXX:-c++}" -std=c++11 "${strict[@]}" -x c++ ./*.h.c
 }
 
-commands=(view sim render check study info)
+commands=(view sim render drape check study info)
 
 options_of() {
     "$weft" "$1" --help | sed -n '/^Options/,/^$/p' | cut -c 7- | grep -oE '^--[a-z-]+'
