@@ -44,6 +44,10 @@ static const stage STAGES[] = {
     {.rounds = 30, .compression = 0.3, .bending = 0.01, .arms = 1, .repels = true},
 };
 
+/* If a dressing ends crossed, the next is tauter: until the cloth repels itself, it is so many
+ * times as stiff to bend and as easy to compress. */
+static const double TAUTNESS[] = {1, 4, 0.4};
+
 typedef struct dresser {
     weft_dressing_cloth cloth;
     weft_body_contact contact;
@@ -89,7 +93,7 @@ static void step(const dresser *self) {
     if (now->repels) weft_project_repulsion(&self->repulsion);
     if (now->is_held) weft_project_holds(&self->holds, now->open);
     weft_project_seams(&self->cloth, now->open);
-    if (!is_shut) weft_guide_sleeves(&self->contact);
+    if (!is_shut) weft_guide_stitches(&self->contact, arm_level(self));
     weft_project_body_contacts(&self->contact, arm_level(self),
                                is_shut ? self->contact.body->friction : 0);
 }
@@ -106,17 +110,25 @@ static weft_status begin_round(dresser *self, int32_t round, weft_error *error) 
     return WEFT_OK;
 }
 
-static weft_status run_stage(dresser *self, const stage *to, weft_error *error) {
+static stage stage_at(size_t index, double tautness) {
+    stage own = STAGES[index];
+    if (own.repels) return own;
+    own.bending *= tautness;
+    own.compression /= tautness;
+    return own;
+}
+
+static weft_status run_stage(dresser *self, stage to, weft_error *error) {
     const stage from = self->now;
     const int32_t steps =
-        STEPS_IN_ROUND * (int32_t)(to->rounds + to->rounds_per_gap * self->widest_gap);
-    self->now = *to;
+        STEPS_IN_ROUND * (int32_t)(to.rounds + to.rounds_per_gap * self->widest_gap);
+    self->now = to;
     for (int32_t done = 0; done < steps; done++) {
         const double left = (steps - 1.0 - done) / steps;
-        self->now.open = to->open + left * (from.open - to->open);
-        self->now.arms = to->arms + left * (from.arms - to->arms);
-        self->now.compression = to->compression * pow(from.compression / to->compression, left);
-        self->now.bending = to->bending * pow(from.bending / to->bending, left);
+        self->now.open = to.open + left * (from.open - to.open);
+        self->now.arms = to.arms + left * (from.arms - to.arms);
+        self->now.compression = to.compression * pow(from.compression / to.compression, left);
+        self->now.bending = to.bending * pow(from.bending / to.bending, left);
         if (from.open > 0) weft_gather_seams(&self->cloth, self->now.open);
         if (done % STEPS_IN_ROUND == 0) WEFT_TRY(begin_round(self, done / STEPS_IN_ROUND, error));
         step(self);
@@ -147,22 +159,36 @@ static bool prepare(dresser *self, weft_arena *arena, const weft_panel_mesh *mes
         !weft_body_contact_create(&self->contact, arena, cloth, body))
         return false;
     self->widest_gap = fmin(weft_measure_gaps(cloth), 2 * body->height) / mesh->edge;
-    self->now = STAGES[0];
+
     return weft_holds_create(&self->holds, arena, &self->contact) &&
            weft_repulsion_create(&self->repulsion, arena, cloth) &&
            weft_contours_create(&self->contours, arena, cloth);
 }
 
+static weft_status dress(dresser *self, double tautness, weft_error *error) {
+    self->now = stage_at(0, tautness);
+    for (size_t i = 0; i < WEFT_COUNT_OF(STAGES); i++)
+        WEFT_TRY(run_stage(self, stage_at(i, tautness), error));
+    return untangle(self) ? WEFT_OK : WEFT_OUT_OF_MEMORY(error);
+}
+
 weft_status weft_dress(const weft_panel_mesh *mesh, const weft_body *body, bool (*cancel)(void *),
                        void *user, vec3 *joints, weft_error *error) {
-    weft_arena arena = {0};
-    dresser self = {.cancel = cancel, .user = user};
-    weft_status status = prepare(&self, &arena, mesh, body) ? WEFT_OK : WEFT_OUT_OF_MEMORY(error);
-    for (size_t i = 0; status == WEFT_OK && i < WEFT_COUNT_OF(STAGES); i++)
-        status = run_stage(&self, &STAGES[i], error);
-    if (status == WEFT_OK && !untangle(&self)) status = WEFT_OUT_OF_MEMORY(error);
-    for (int32_t i = 0; status == WEFT_OK && i < mesh->vertex_count; i++)
-        joints[mesh->joint_of[i]] = self.cloth.x[self.cloth.leader[i]];
-    weft_arena_release(&arena);
-    return status;
+    int32_t fewest = INT32_MAX;
+    for (size_t attempt = 0; attempt < WEFT_COUNT_OF(TAUTNESS) && fewest > 0; attempt++) {
+        weft_arena arena = {0};
+        dresser self = {.cancel = cancel, .user = user};
+        const weft_status status = prepare(&self, &arena, mesh, body)
+                                       ? dress(&self, TAUTNESS[attempt], error)
+                                       : WEFT_OUT_OF_MEMORY(error);
+        const int32_t faults =
+            status == WEFT_OK ? self.contours.crossings + weft_count_pierced_edges(&self.contact)
+                              : INT32_MAX;
+        for (int32_t i = 0; faults < fewest && i < mesh->vertex_count; i++)
+            joints[mesh->joint_of[i]] = self.cloth.x[self.cloth.leader[i]];
+        if (faults < fewest) fewest = faults;
+        weft_arena_release(&arena);
+        WEFT_TRY(status);
+    }
+    return WEFT_OK;
 }

@@ -13,6 +13,9 @@ static const double MIDDLE_CLEARANCE = 0.15, MIDDLE_SLACK = 0.06;
  */
 static const double LONGEST_PUSH = 0.25, GUIDING = 0.1;
 
+/* Of the angle between sideways and the way out of its panels, for a side seam. */
+static const double SIDE_COSINE = 0.7;
+
 weft_body_sample weft_nearest_of_body(const weft_body *body, vec3 p, double arm_level) {
     weft_body_sample nearest = {.distance = INFINITY};
     if (body->field.distances) nearest = weft_sample_body(&body->field, p);
@@ -56,6 +59,8 @@ static void find_sleeves(const weft_body_contact *self, int32_t *votes) {
             cast_shadow(self->body, self->cloth->x[i], face) +
             cast_shadow(self->body, self->cloth->x[i], vec3_scale(-1, face));
     }
+    for (int32_t i = 0; i < mesh->vertex_count; i++)
+        self->arm_side[mesh->panel_of[i]] += self->cloth->x[i].x > self->body->middle ? 1 : -1;
     for (bool has_spread = true; has_spread;) {
         has_spread = false;
         for (int32_t s = 0; s < outlines->seam_count; s++) {
@@ -68,12 +73,14 @@ static void find_sleeves(const weft_body_contact *self, int32_t *votes) {
     }
     for (int32_t p = 0; p < outlines->panel_count; p++) {
         const weft_body_part part = outlines->panels[p].part;
-        self->is_sleeve[p] = part == WEFT_PART_UNKNOWN ? votes[p] > 0 : part == WEFT_PART_ARM;
+        const bool is_sleeve = part == WEFT_PART_UNKNOWN ? votes[p] > 0 : part == WEFT_PART_ARM;
+        const int32_t side = self->arm_side[p] > 0 ? 1 : -1;
+        self->arm_side[p] = is_sleeve ? side : 0;
     }
 }
 
 static double level_for(const weft_body_contact *self, int32_t vertex, double arm_level) {
-    return self->is_sleeve[self->cloth->mesh->panel_of[vertex]] ? -(double)INFINITY : arm_level;
+    return weft_is_of_sleeve(self, vertex) ? -(double)INFINITY : arm_level;
 }
 
 /* m: how far a panel must go along a direction to be clear; infinite if that is far. */
@@ -112,10 +119,19 @@ vec3 weft_way_out(const weft_panel_mesh *mesh, const weft_edge *edge) {
                       face_of(&mesh->outlines->panels[mesh->panel_of[edge->ends[0]]]));
 }
 
+/* Whether an edge of a rim is of a sleeve, or down the outer side of the legs. */
+static bool is_guided(const weft_body_contact *self, const weft_edge *edge) {
+    const weft_panel_mesh *mesh = self->cloth->mesh;
+    const int32_t vertex = edge->ends[0];
+    const double side = copysign(1, self->cloth->x[vertex].x - self->body->middle);
+    return weft_is_of_sleeve(self, vertex) || (weft_part_of(mesh, vertex) == WEFT_PART_LEGS &&
+                                               side * weft_way_out(mesh, edge).x > SIDE_COSINE);
+}
+
 static void find_outward(const weft_body_contact *self) {
     const weft_panel_mesh *mesh = self->cloth->mesh;
     for (const weft_edge *e = mesh->edges.items; e < mesh->edges.items + mesh->edges.count; e++) {
-        if (e->corners[1] >= 0 || !self->is_sleeve[mesh->panel_of[e->ends[0]]]) continue;
+        if (e->corners[1] >= 0 || !is_guided(self, e)) continue;
         for (int32_t k = 0; k < 2; k++)
             self->outward[e->ends[k]] =
                 vec3_add_scaled(self->outward[e->ends[k]], 0.5, weft_way_out(mesh, e));
@@ -128,7 +144,7 @@ bool weft_body_contact_create(weft_body_contact *self, weft_arena *arena,
     const int32_t panels = mesh->outlines->panel_count;
     *self = (weft_body_contact){.cloth = cloth,
                                 .body = body,
-                                .is_sleeve = WEFT_NEW(arena, bool, panels),
+                                .arm_side = WEFT_NEW(arena, int32_t, panels),
                                 .vertices = WEFT_NEW(arena, int32_t, mesh->vertex_count),
                                 .triangles = WEFT_NEW(arena, int32_t, mesh->triangle_count),
                                 .outward = WEFT_NEW(arena, vec3, mesh->vertex_count),
@@ -172,32 +188,43 @@ static vec3 push_of(const weft_body_contact *self, vec3 p, double arm_level, dou
 }
 
 /* The place on a segment that is nearest to the body, to about an edge. */
-static weft_body_sample nearest_along(const weft_body_contact *self, vec3 from, vec3 to) {
+static weft_body_sample nearest_along(const weft_body_contact *self, vec3 from, vec3 to,
+                                      double arm_level) {
     const double edge = self->cloth->mesh->edge, length = vec3_distance(from, to);
     weft_body_sample nearest = {.distance = INFINITY};
     for (double gone = 0; gone < length;) {
         const weft_body_sample at = weft_nearest_of_body(
-            self->body, vec3_add_scaled(from, gone / length, vec3_subtract(to, from)),
-            -(double)INFINITY);
+            self->body, vec3_add_scaled(from, gone / length, vec3_subtract(to, from)), arm_level);
         if (at.distance < nearest.distance) nearest = at;
         gone += fmax(at.distance - edge / 2, edge / 2);
     }
     return nearest;
 }
 
-void weft_guide_sleeves(const weft_body_contact *self) {
+static vec3 guide_stitch(const weft_body_contact *self, int32_t a, int32_t b, double arm_level) {
     const weft_dressing_cloth *cloth = self->cloth;
     const double edge = cloth->mesh->edge;
+    const int32_t side = self->arm_side[cloth->mesh->panel_of[a]];
+    const vec3 outward = vec3_scale(0.5, vec3_add(self->outward[a], self->outward[b]));
+    const weft_body_sample nearest =
+        nearest_along(self, cloth->x[a], cloth->x[b], level_for(self, a, arm_level));
+    const bool is_own_limb = nearest.is_at_arm == (side != 0);
+    if (is_own_limb && vec3_dot(nearest.gradient, outward) < 0)
+        return vec3_scale(GUIDING * edge, outward);
+    /* A wide sleeve may reach across the trunk. */
+    if (side != 0 && !is_own_limb && nearest.distance < 0 &&
+        cloth->x[a].y < self->body->field.arm_top)
+        return (vec3){side * GUIDING * edge, 0, 0};
+    const double depth = fmax(CLEARANCE * edge - nearest.distance, 0);
+    return vec3_scale(fmin(depth, LONGEST_PUSH * edge), nearest.gradient);
+}
+
+void weft_guide_stitches(const weft_body_contact *self, double arm_level) {
+    const weft_dressing_cloth *cloth = self->cloth;
     for (int32_t i = 0; i < cloth->follower_count; i++) {
         const int32_t a = cloth->followers[i], b = cloth->leader[a];
-        const vec3 outward = vec3_scale(0.5, vec3_add(self->outward[a], self->outward[b]));
         if (vec3_dot(self->outward[a], self->outward[b]) <= 0) continue;
-        const weft_body_sample nearest = nearest_along(self, cloth->x[a], cloth->x[b]);
-        const double depth =
-            fmin(fmax(CLEARANCE * edge - nearest.distance, 0), LONGEST_PUSH * edge);
-        const vec3 push = nearest.is_at_arm && vec3_dot(nearest.gradient, outward) < 0
-                              ? vec3_scale(GUIDING * edge, outward)
-                              : vec3_scale(depth, nearest.gradient);
+        const vec3 push = guide_stitch(self, a, b, arm_level);
         cloth->x[a] = vec3_add(cloth->x[a], push);
         cloth->x[b] = vec3_add(cloth->x[b], push);
     }
@@ -222,4 +249,17 @@ void weft_project_body_contacts(const weft_body_contact *self, double arm_level,
         const double held = friction * friction * square, whole = vec3_dot(slip, slip);
         x[vertex] = vec3_add_scaled(x[vertex], held < whole ? -sqrt(held / whole) : -1, slip);
     }
+}
+
+int32_t weft_count_pierced_edges(const weft_body_contact *self) {
+    const weft_panel_mesh *mesh = self->cloth->mesh;
+    const vec3 *x = self->cloth->x;
+    int32_t count = 0;
+    for (const weft_edge *e = mesh->edges.items; e < mesh->edges.items + mesh->edges.count; e++) {
+        const vec3 middle = vec3_scale(0.5, vec3_add(x[e->ends[0]], x[e->ends[1]]));
+        if (weft_nearest_of_body(self->body, middle, -(double)INFINITY).distance <
+            -CLEARANCE * mesh->edge)
+            count++;
+    }
+    return count;
 }

@@ -3,11 +3,11 @@
 #include "model/sets.h"
 
 /* Of the angle between straight up and the way out of its panels, for a seam along the top. */
-static const double TOP_COSINE = 0.5;
+static const double TOP_COSINE = 0.3;
 
 /* Of the body's height: how far a seam may be placed over its support, or under it in the body, and
  * the lowest that shoulders are. */
-static const double LONGEST_DROP = 0.15, LONGEST_RISE = 0.07, LOWEST_SUPPORT = 0.72;
+static const double LONGEST_DROP = 0.15, LONGEST_RISE = 0.06, LOWEST_SUPPORT = 0.72;
 
 /* Moves a point to the body, straight down or from inside straight up. */
 static bool find_support(const weft_body *body, vec3 *p) {
@@ -27,7 +27,7 @@ static bool find_support(const weft_body *body, vec3 *p) {
 static bool faces_top(const weft_body_contact *contact, int32_t corner) {
     const weft_panel_mesh *mesh = contact->cloth->mesh;
     const weft_edge *edge = &mesh->edges.items[mesh->edges.of_corner[corner]];
-    return edge->corners[1] < 0 && !contact->is_sleeve[mesh->panel_of[edge->ends[0]]] &&
+    return edge->corners[1] < 0 && !weft_is_of_sleeve(contact, edge->ends[0]) &&
            weft_part_of(mesh, edge->ends[0]) != WEFT_PART_LEGS &&
            weft_way_out(mesh, edge).y > TOP_COSINE;
 }

@@ -15,6 +15,9 @@ static const double COARSEST = 0.0145;
 static const double STEP = 0.05; /* s */
 static const double LONGEST = 5; /* s of settling */
 
+/* Newton's, on one mesh. A good drape takes a tenth of them, and a knot would take hours. */
+enum { MOST_ITERATIONS = 1500 };
+
 /* 1/s: about critical for a skirt that swings. */
 static const double DRAG = 5;
 
@@ -30,7 +33,18 @@ typedef struct draper {
     vec3 *joints;
     weft_mesh *mesh;
     weft_drape_report *report;
+    int64_t last_iteration; /* of Newton's, that this mesh may have */
 } draper;
+
+static bool is_jammed(const draper *self) {
+    return self->form.world->state.stats.newton_iterations > self->last_iteration;
+}
+
+static bool should_stop(void *user) {
+    const draper *self = user;
+    return is_jammed(self) ||
+           (self->world->cancel && self->world->cancel(self->world->cancel_user));
+}
 
 /* Leaves the garment as the only cloth of the form's world. */
 static weft_status put_on(const draper *self, weft_error *error) {
@@ -47,7 +61,7 @@ static weft_status put_on(const draper *self, weft_error *error) {
 }
 
 /* Under the drag a speed is in proportion to the force that is left, so it tells of rest. */
-static weft_status settle(const draper *self, weft_error *error) {
+static weft_status settle(draper *self, weft_error *error) {
     weft_world *world = self->form.world;
     const weft_body *body = &self->form.body;
     const int32_t count = self->panels.joint_count;
@@ -55,9 +69,12 @@ static weft_status settle(const draper *self, weft_error *error) {
     if (!speeds) return WEFT_OUT_OF_MEMORY(error);
     WEFT_TRY(put_on(self, error));
     const double start = weft_world_time(world);
+    self->last_iteration = world->state.stats.newton_iterations + MOST_ITERATIONS;
     self->report->faults = WEFT_DRAPE_RESTLESS;
     for (double elapsed = 0; elapsed < LONGEST && self->report->faults;) {
-        WEFT_TRY(weft_world_step(world, error));
+        const weft_status status = weft_world_step(world, error);
+        if (status == WEFT_DIVERGED || is_jammed(self)) break;
+        WEFT_TRY(status);
         elapsed = weft_world_time(world) - start;
         for (int32_t i = 0; i < count; i++) {
             speeds[i] = vec3_distance(self->joints[i], world->state.positions[i]) / STEP;
@@ -89,13 +106,13 @@ static bool refine(draper *self) {
     return true;
 }
 
-static weft_status choose_settings(const draper *self, weft_error *error) {
+static weft_status choose_settings(draper *self, weft_error *error) {
     weft_settings settings = WEFT_SETTINGS_INIT;
     settings.threads = self->world->settings.threads;
     settings.vector_path = self->world->settings.vector_path;
     settings.dt = STEP;
     settings.sleep = 0;
-    weft_world_on_cancel(self->form.world, self->world->cancel, self->world->cancel_user);
+    weft_world_on_cancel(self->form.world, should_stop, self);
     return weft_world_set_settings(self->form.world, &settings, error);
 }
 
