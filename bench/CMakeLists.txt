@@ -27,6 +27,7 @@ add_executable(weft-bench
   harness/report.c
   suites/crossover.c
   suites/curves.c
+  suites/drape.c
   suites/fabric.c
   suites/factor.c
   suites/garments.c

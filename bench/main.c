@@ -87,6 +87,11 @@ static const bench_suite SUITES[] = {
      garments_suite,
      OWN_SETTINGS_AND_PEERS,
      {"own,blender,newton-vbd", "128", WHOLE_SCENE, 2, 1}},
+    {"drape",
+     "PATTERN BODY [PATTERN BODY...]: the time to drape each sewing pattern",
+     drape_suite,
+     OWN_SETTINGS,
+     {"own", "128", WHOLE_SCENE, 2, 1}},
     {"gpu",
      "large sheets on the graphics card, and the bandwidth that they reach",
      gpu_suite,
@@ -135,8 +140,8 @@ static void check_method(const bench_suite *suite, const bench_method *method, b
         errx(EXIT_BAD_USAGE, "%s runs only in the suite `%s`", method->name,
              home == ALL_ENGINES ? "peers" : "garments");
     if (method->keeps_settings != takes_own)
-        errx(EXIT_BAD_USAGE,
-             "`own` is Weft's one method in `world`, `contact` and `garments`, and only there");
+        errx(EXIT_BAD_USAGE, "`own` is Weft's one method in `world`, `contact`, `garments` and "
+                             "`drape`, and only there");
     if (on_gpu && !is_peer(method) && method->integrator != WEFT_SYMPLECTIC_EULER)
         errx(EXIT_BAD_USAGE, "the GPU runs only symplectic-euler, not %s", method->name);
     if (is_explicit(method) && suite->scope == IMPLICIT_METHODS)
@@ -146,6 +151,9 @@ static void check_method(const bench_suite *suite, const bench_method *method, b
 static void check_options(const bench_suite *suite, const bench_options *options) {
     for (size_t m = 0; m < options->methods.count; m++)
         check_method(suite, options->methods.items[m], options->on_gpu || suite->run == gpu_suite);
+    if (options->operand_count > 0 && suite->run != drape_suite)
+        errx(EXIT_BAD_USAGE, "unexpected \"%s\"; the suite's name comes first",
+             options->operands[0]);
     if (options->scenes && suite->run != garments_suite)
         errx(EXIT_BAD_USAGE, "only the suite `garments` takes --scenes");
     if (options->plot_path && suite->run != crossover_suite)

@@ -8,6 +8,7 @@ typedef struct command {
     const char *name;
     const char *operand; /* for the usage line */
     const char *summary;
+    const char *operand_note;    /* NULL for a SCENE */
     const char *const *examples; /* each follows "weft NAME "; ends with NULL */
     const char *absence;         /* NULL, or why this build lacks the command */
     uint32_t option_groups;

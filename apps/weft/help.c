@@ -33,7 +33,10 @@ void print_overview(FILE *stream, const command *const *commands) {
 void print_command_help(const command *described) {
     printf("Usage: weft %s %s [OPTIONS]\n\n%s.\n", described->name, described->operand,
            described->summary);
-    print_scene_note(stdout);
+    if (described->operand_note)
+        printf("\n%s\n", described->operand_note);
+    else
+        print_scene_note(stdout);
     puts("\nOptions, which win over the scene's own settings:");
     options_print(described->option_groups);
     puts("\nExamples:");

@@ -1,6 +1,7 @@
 #include "outputs.h"
 
 #include "weft/cloth.h"
+#include "weft/look.h"
 #include "weft/step.h"
 
 #include <fnmatch.h>
@@ -16,6 +17,18 @@ bool same_file(const char *path, const char *other_path) {
     struct stat other;
     return stat(path, &file) == 0 && stat(other_path, &other) == 0 && S_ISREG(file.st_mode) &&
            file.st_dev == other.st_dev && file.st_ino == other.st_ino;
+}
+
+exit_status spare_textures(const weft_world *world, const word_list *paths) {
+    for (int32_t c = 0; c < weft_world_cloth_count(world); c++) {
+        weft_look own = WEFT_LOOK_INIT;
+        weft_world_get_look(world, c, &own, NULL);
+        for (int32_t i = 0; own.texture && i < paths->count; i++)
+            if (same_file(paths->words[i], own.texture))
+                return REFUSE("%s: an output may not overwrite a texture; choose another name",
+                              paths->words[i]);
+    }
+    return STATUS_SUCCESS;
 }
 
 static bool is_xsp(const char *path) {

@@ -20,6 +20,9 @@ typedef struct outputs {
 /* Sees through links and other spellings. Devices such as /dev/null may be shared. */
 bool same_file(const char *path, const char *other_path);
 
+/* Refuses a picture that would replace the texture of a cloth. */
+exit_status spare_textures(const weft_world *world, const word_list *paths);
+
 /* Whether it has {cloth} in it. */
 bool names_each_cloth(const char *pattern);
 

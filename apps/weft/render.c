@@ -30,18 +30,6 @@ static double usual_speed(const weft_world *world, const char *path) {
     return picture_kind_of(path) == PICTURE_GIF ? natural_speed(world) : 1;
 }
 
-static exit_status spare_textures(const weft_world *world, const word_list *paths) {
-    for (int32_t c = 0; c < weft_world_cloth_count(world); c++) {
-        weft_look own = WEFT_LOOK_INIT;
-        weft_world_get_look(world, c, &own, NULL);
-        for (int32_t i = 0; own.texture && i < paths->count; i++)
-            if (same_file(paths->words[i], own.texture))
-                return REFUSE("%s: an output may not overwrite a texture; choose another name",
-                              paths->words[i]);
-    }
-    return STATUS_SUCCESS;
-}
-
 static exit_status open_job(const weft_world *world, double frame_rate, const options *given,
                             render_job **made) {
     look chosen;

@@ -54,7 +54,8 @@ static bench_job start_trial(const bench_trial *trial) {
     char *request = encode_trial(trial);
     const bench_path driver =
         trial->file ? installed_path("libexec", GARMENT_DRIVER) : driver_of(trial->method);
-    const bench_job started = start_job((const char *[]){driver.text, request, trial->file, NULL});
+    const bench_job started =
+        start_job((const char *[]){driver.text, request, trial->file, trial->body, NULL});
     free(request);
     return started;
 }

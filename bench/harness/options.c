@@ -14,8 +14,8 @@ enum { LARGEST_SIDE = 4096, MOST_THREADS = 1024, MOST_FRAMES = 1000000, STIFFEST
 const char OPTION_HELP[] =
     "  --methods A,B     the methods to time\n"
     "  --sizes N,N       particles along an edge of the sheet; beside a scene, of the textbook's\n"
-    "  --threads N,N     thread counts (default: all cores; a sweep in `threads`; 2 in "
-    "`garments`)\n"
+    "  --threads N,N     thread counts (default: all cores; a sweep in `threads`;\n"
+    "                    2 in `garments` and `drape`)\n"
     "  --frames N        frames of 1/60 s in each run; of a scene's file, at most so many\n"
     "  --repeats N       runs of each, interleaved; the median counts\n"
     "  --vector PATH     plain, avx2 or avx512 (default: the widest that runs here)\n"
@@ -160,8 +160,8 @@ bench_options parse_options(int argc, char *argv[], const bench_defaults *defaul
     int key = 0;
     while ((key = getopt_long(argc, argv, "h", LONG_OPTIONS, NULL)) != -1)
         set_option(&chosen, key, optarg);
-    if (optind < argc)
-        errx(EXIT_BAD_USAGE, "unexpected \"%s\"; the suite's name comes first", argv[optind]);
+    chosen.operands = argv + optind;
+    chosen.operand_count = argc - optind;
     if (chosen.card != WEFT_AUTO && !chosen.on_gpu)
         errx(EXIT_BAD_USAGE, "give --gpu or --device cpu, not both");
     if (chosen.methods.count == 0)

@@ -33,6 +33,8 @@ typedef struct bench_options {
     weft_vector_path vector_path;
     const char *scenes;               /* names and paths between commas, or NULL */
     const char *csv_path, *plot_path; /* or NULL */
+    char *const *operands;
+    int32_t operand_count;
     bool help;
 } bench_options;
 

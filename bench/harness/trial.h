@@ -20,6 +20,7 @@ typedef struct bench_trial {
     const bench_method *method;
     int32_t scene;    /* a row of the table of scenes; 0 is the grid of scenes/hang.yaml */
     const char *file; /* or NULL: a garment's scene, instead; it travels beside the JSON */
+    const char *body; /* or NULL: `file` is then a sewing pattern to drape on it, as one frame */
     int32_t side;     /* particles along an edge; with a file, all of them */
     double stiffness; /* N/m, structural; shear and bend keep their proportion */
     int32_t frames;
@@ -58,6 +59,8 @@ typedef enum bench_metric {
     FINAL_STRAIN_99, /* the 99th percentile over the edges */
     FINAL_MAX_STRAIN,
     FINAL_SEAM_GAP, /* m: the widest */
+    DRAPED_PARTICLES,
+    DRAPE_IS_GOOD, /* 1 or 0 */
     PEAK_MEGABYTES,
     GPU_DEPTH,
     GPU_GIGABYTES, /* moved in a second */

@@ -10,8 +10,6 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { YARDSTICK_FRAMES = 20 }; /* enough, since each of its frames costs the same */
-
 static const char ALL_SCENES[] = "dress,dancer,tablecloth,stack,banner";
 
 typedef struct garment {

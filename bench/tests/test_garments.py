@@ -38,6 +38,14 @@ cloth:
     pins: [{edge: u0, motion: {velocity: [0, 1, 0]}}]
 """
 
+# A square of 6 cm, just over the top of a tetrahedron that stands on its tip.
+MAT = """{"pattern": {"panels": {"mat": {
+  "vertices": [[0, 0], [6, 0], [6, 6], [0, 6]], "rotation": [90, 0, 0], "translation": [0, 101, 0],
+  "edges": [{"endpoints": [0, 1]}, {"endpoints": [1, 2]}, {"endpoints": [2, 3]},
+            {"endpoints": [3, 0]}]}}}}
+"""
+TABLE = "v -.2 1 -.1\nv 0 1 .3\nv .2 1 -.1\nv 0 0 0\nf 1 2 3\nf 2 1 4\nf 3 2 4\nf 1 3 4\n"
+
 
 class Garments(unittest.TestCase):
     def setUp(self):
@@ -49,14 +57,14 @@ class Garments(unittest.TestCase):
             (self.folder / name).write_text(text)
         (self.folder / "peer").chmod(0o755)
 
-    def bench(self, *arguments):
+    def bench(self, *arguments, suite="garments"):
         environment = dict(os.environ, PATH="nowhere", WEFT_NEWTON_PYTHON="./peer")
         environment.pop("WEFT_TEST_DATA", None)
-        return subprocess.run([BENCH, "garments", "--sizes", "16", "--csv", "t.csv", *arguments],
+        return subprocess.run([BENCH, suite, "--sizes", "16", "--csv", "t.csv", *arguments],
                               cwd=self.folder, env=environment, check=False).returncode
 
-    def table(self, *arguments):
-        self.assertEqual(self.bench(*arguments), 0)
+    def table(self, *arguments, suite="garments"):
+        self.assertEqual(self.bench(*arguments, suite=suite), 0)
         with open(self.folder / "t.csv") as file:
             return {(row["scene"], row["method"]): row for row in csv.DictReader(file)}
 
@@ -67,6 +75,16 @@ class Garments(unittest.TestCase):
         phases = [float(row[name]) for name in ("forces", "assembly", "factor", "solve", "contact")]
         self.assertGreater(min(phases), 0)
         self.assertLess(sum(phases), float(row["ms_per_frame"]))
+
+    def test_a_drape_is_timed_as_one_frame(self):
+        (self.folder / "it's.obj").write_text(TABLE)
+        (self.folder / "mat.json").write_text(MAT)
+        self.assertEqual(self.bench("mat.json", suite="drape"), 2)
+        row = self.table("mat.json", "it's.obj", suite="drape")["mat", "own"]
+        self.assertEqual((row["threads"], row["good"], row["crossings"]), ("2", "1", "0"))
+        self.assertGreater(int(row["particles"]), 36)
+        self.assertAlmostEqual(float(row["yardsticks"]) * float(row["yardstick_ms"])
+                               / float(row["ms_per_frame"]), 1)
 
     def test_a_peer_is_judged_against_the_body_in_its_last_frame(self):
         peer = ("--scenes", "rising.yaml", "--methods", "newton-vbd")

@@ -7,7 +7,7 @@ target_link_libraries(weft_fuzz_harness PUBLIC weft_static)
 target_link_options(weft_fuzz_harness PUBLIC -Wl,--wrap=posix_memalign
   "$<$<BOOL:${WEFT_FUZZ}>:-fsanitize=fuzzer;-fuse-ld=bfd>")
 
-foreach(name xsp obj gltf pc2 scene checkpoint)
+foreach(name xsp obj gltf pc2 pattern scene checkpoint)
   add_executable(fuzz_${name} fuzz_${name}.c)
   weft_compile_options(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE weft_fuzz_harness)

@@ -13,6 +13,9 @@ static const double FARTHEST = 1e6; /* m */
 /* Of half its chord: files round the radius of a semicircle. */
 static const double SHORTEST_RADIUS = 0.999;
 
+/* m: a panel whose plane passes this near the middle of a pattern has no outward side. */
+static const double IN_PLANE = 1e-5;
+
 static vec2 point_of_arc(const weft_outline_curve *curve, double t) {
     const vec2 chord = vec2_subtract(curve->ends[1], curve->ends[0]);
     const double sine = fmin(sqrt(vec2_dot(chord, chord)) / (2 * curve->given.radius), 1);
@@ -141,6 +144,8 @@ static weft_status trace_panel(weft_outlines *outlines, const weft_panel *given,
     if (!are_near(given->rotate, 3) || !are_near(given->translate, 3))
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "its rotation and translation must be under %g",
                          FARTHEST);
+    if ((uint32_t)given->part > WEFT_PART_LEGS)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "it is on an unknown part of the body");
     panel->rotation = weft_rotation_of(given->rotate);
     panel->translation = vec3_from(given->translate);
     for (int32_t i = 0; i < panel->curve_count; i++)
@@ -193,8 +198,9 @@ static void turn_outward(const weft_outlines *outlines) {
     for (const weft_outline *panel = outlines->panels; panel < end; panel++)
         middle = vec3_add_scaled(middle, 1.0 / outlines->panel_count, middle_of(outlines, panel));
     for (weft_outline *panel = outlines->panels; panel < end; panel++) {
-        const vec3 face = mat3_apply(panel->rotation, (vec3){0, 0, panel->area});
-        if (!(vec3_dot(face, vec3_subtract(middle_of(outlines, panel), middle)) < 0)) continue;
+        const vec3 face = mat3_apply(panel->rotation, (vec3){0, 0, copysign(1, panel->area)});
+        const vec3 outward = vec3_subtract(middle_of(outlines, panel), middle);
+        if (!(vec3_dot(face, outward) < -IN_PLANE)) continue;
         weft_outline_curve *curves = outlines->curves + panel->first_curve;
         for (int32_t i = 0; i < panel->curve_count / 2; i++)
             swap_curves(&curves[i], &curves[panel->curve_count - 1 - i]);

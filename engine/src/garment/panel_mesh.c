@@ -1,7 +1,6 @@
 #include "garment/panel_mesh.h"
 
 #include "core/error.h"
-#include "core/validate.h"
 #include "garment/polygon_mesh.h"
 #include "model/sets.h"
 #include "model/weld.h"
@@ -19,7 +18,6 @@ static const double SHORTEST_CURVE = 0.075, LONGEST_SEGMENT = 1.4;
 static const double MOST_TURNING = 0.3;
 
 weft_status weft_check_edge_length(const weft_outlines *outlines, double edge, weft_error *error) {
-    WEFT_TRY(weft_require_positive("edge", edge, error));
     const char *largest = outlines->panels[0].name;
     double vertices = 0, most_width = 0;
     for (int32_t p = 0; p < outlines->panel_count; p++) {
@@ -32,6 +30,10 @@ weft_status weft_check_edge_length(const weft_outlines *outlines, double edge, w
         if (length / 4 > most_width) largest = panel->name;
         most_width = fmax(most_width, length / 4);
     }
+    if (!(edge > 0))
+        return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                         "an edge of %g m cannot mesh panel '%.100s': it must be positive, as 0.01",
+                         edge, largest);
     if (vertices > MOST_VERTICES)
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
                          "an edge of %g m is too short: panel '%.100s' is %.3g m across, and the "
@@ -104,8 +106,11 @@ static int32_t sample_rims(mesher *self, const weft_outline *panel) {
     weft_panel_mesh *mesh = self->mesh;
     const int32_t end = panel->first_curve + panel->curve_count;
     int32_t total = 0;
-    for (int32_t c = panel->first_curve; c < end; c++)
+    for (int32_t c = panel->first_curve; c < end; c++) {
         total += mesh->rims[c].segments = count_segments(&self->sets[self->set_of[c]], mesh->edge);
+        /* Each edge may be gathered from one that is far longer. */
+        if (total > (MOST_VERTICES << MOST_HALVINGS) - mesh->vertex_count) return -1;
+    }
     if (!reserve(self, total, 0)) return -1;
     for (int32_t c = panel->first_curve, first = 0; c < end && total > 0; c++) {
         weft_rim *rim = &mesh->rims[c];

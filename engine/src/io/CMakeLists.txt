@@ -81,6 +81,7 @@ target_sources(weft_objects PRIVATE
   yaml/document.c
   yaml/override.c
   yaml/parse.c
+  yaml/surrogates.c
   yaml/tabs.c)
 target_link_libraries(weft_objects
   PRIVATE PkgConfig::Jansson PkgConfig::Matio PkgConfig::Utf8proc PkgConfig::Yaml PkgConfig::Zlib)

@@ -128,12 +128,29 @@ static weft_status write_document(scene_writer *self, const weft_node *root, FIL
     return status;
 }
 
+static weft_status spare_inputs(const weft_node *root, const weft_node *pattern, const char *path,
+                                weft_error *error) {
+    const weft_node *file = weft_node_find(pattern, "file");
+    char pattern_path[WEFT_PATH_BYTES];
+    WEFT_TRY(
+        weft_read_path(&(weft_scene_reader){.error = error}, file ? file : pattern, pattern_path));
+    const char *const inputs[] = {root->place.source, pattern_path};
+    weft_file_info target, input;
+    for (size_t i = 0; i < WEFT_COUNT_OF(inputs); i++)
+        if (weft_inspect_path(path, &target) && weft_inspect_path(inputs[i], &input) &&
+            weft_is_same_file(&input, &target))
+            return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                             "%s: an output may not overwrite the scene or its pattern", path);
+    return WEFT_OK;
+}
+
 weft_status weft_write_dressed_scene(const weft_node *root, const char *mesh, const char *path,
                                      weft_error *error) {
     const weft_node *cloths = weft_node_find(root, "cloth");
     scene_writer self = {.mesh = mesh, .error = error};
     if (cloths && cloths->count > 0) self.pattern = weft_node_find_given(cloths->items, "pattern");
     if (!self.pattern) return WEFT_FAIL_AT(root->place, error, "its first cloth is no 'pattern'");
+    WEFT_TRY(spare_inputs(root, self.pattern, path, error));
     weft_draft draft;
     if (!weft_draft_aim(&draft, path) || !weft_draft_create(&draft))
         return WEFT_FAIL_ON_FILE(path, "write", error);

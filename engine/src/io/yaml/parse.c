@@ -3,6 +3,7 @@
 #include "core/platform/file.h"
 #include "io/text/input.h"
 #include "io/yaml/compose.h"
+#include "io/yaml/surrogates.h"
 #include "io/yaml/tabs.h"
 
 #include <stdio.h>
@@ -104,7 +105,7 @@ weft_status weft_parse_yaml_file(weft_document *document, weft_node *root, weft_
     fclose(file);
     if (status == WEFT_OK) {
         weft_blank_harmless_tabs(text);
-        status = parse(document, text, length, root, error);
+        status = parse(document, text, weft_join_surrogates(text, length), root, error);
     }
     weft_free(text);
     return status;
