@@ -152,7 +152,7 @@ static exit_status write_outputs(const scene *loaded, const options *given,
     weft_error error;
     outputs files = {0};
     options of_garment = *given;
-    of_garment.cloth = "0";
+    of_garment.cloth = given->outputs.count > 0 ? "0" : NULL;
     exit_status status = outputs_open(&of_garment, loaded, &files);
     if (status == STATUS_SUCCESS)
         status = report(outputs_write(&files, loaded->world, 0, &error), &error);

@@ -25,8 +25,8 @@ void print_overview(FILE *stream, const command *const *commands) {
     print_scene_note(stream);
     fputs("\nExamples:\n", stream);
     for (const command *const *each = commands; *each; each++) print_examples(stream, *each, 2);
-    fputs("\nExit status: 0 success; 1 the simulation diverged or a check failed; 2 bad\n"
-          "usage, bad input or an output that cannot be written.\n",
+    fputs("\nExit status: 0 success; 1 the simulation diverged, a check failed or a drape is\n"
+          "not good; 2 bad usage, bad input or an output that cannot be written.\n",
           stream);
 }
 

@@ -5,8 +5,6 @@
 
 #include "scenes/scenes.h"
 
-enum { YARDSTICK_FRAMES = 20 }; /* enough, since each of its frames costs the same */
-
 static void time_cotton(const bench_options *options, bench_report *report, int32_t side) {
     bench_batch batch = {0};
     batch_add_yardsticks(&batch, options, side);

@@ -4,7 +4,7 @@
 
 #include "harness/report.h"
 
-enum { YARDSTICK_FRAMES = 20 }; /* beside a garment: enough, since each costs the same */
+enum { YARDSTICK_FRAMES = 20 }; /* enough, since each of its frames costs the same */
 
 typedef void suite_function(const bench_options *options, bench_report *report);
 

@@ -7,8 +7,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-enum { YARDSTICK_FRAMES = 60 }; /* enough, since each of its frames costs the same */
-
 /* Gives the trial the scene's own size, and at most its length. */
 static bench_trial fit_to_scene(bench_trial trial) {
     weft_world *world = NULL;

@@ -29,6 +29,9 @@ class Drapes(SkirtTest):
         self.assertAlmostEqual(report["panels"]["back"]["area"], 0.2 * (0.25 + 0.48) / 2, 6)
         self.assertEqual(Path("a.glb").read_bytes()[:4], b"glTF")
 
+    def test_the_report_needs_no_output(self):
+        self.assertIn("a good drape", self.drape().stdout)
+
     def test_a_refined_drape_has_the_same_bits_on_two_threads(self):
         self.assertIn("a good drape", self.drape("--edge", "0.012", "-o", "a.obj").stdout)
         run = self.drape("--edge", "0.012", "--threads", "2", "-o", "b.obj", "--quiet")
