@@ -4,8 +4,8 @@
 
 #include <math.h>
 
-static const char *const fault_names[] = {"open_seams", "crossed", "too_tight", "fell_off",
-                                          "restless"};
+static const char *const fault_names[] = {"open_seams", "crossed",  "too_tight",
+                                          "fell_off",   "restless", "sunken"};
 
 typedef struct panel_fit {
     double area;   /* m^2, as it is cut */

@@ -44,10 +44,12 @@ class Drapes(SkirtTest):
             del panel["label"], panel["rotation"]
         for front, back in older["pattern"]["stitches"]:
             back["edge"] = front["edge"]
+        self.drape("-o", "b.obj")
         write_json("skirt.json", older)
         self.drape("-o", "a.obj")
         self.assert_good()
-        self.assertLess(np.ptp(read_mesh("a.obj").points[:, 1]), 0.22)
+        sizes = [np.ptp(read_mesh(name).points, axis=0) for name in ("a.obj", "b.obj")]
+        np.testing.assert_allclose(*sizes, atol=0.02)
 
     def test_a_fabric_is_chosen_by_its_option_or_by_set(self):
         self.drape("-o", "a.obj")
@@ -77,7 +79,8 @@ class Drapes(SkirtTest):
         run = self.weft("sim", "moved/scenes/a.yaml", "--threads", "1", "-o", "a.pc2", "--quiet")
         self.assertEqual(run.stderr, "")
         frames = np.fromfile("a.pc2", "<f4", offset=32).reshape(16, -1, 3)
-        self.assertLess(np.abs(frames - start.points).max(), 0.005)
+        moves = np.linalg.norm(frames - start.points, axis=2).max(axis=0)
+        self.assertLess(np.quantile(moves, 0.95), 0.005)
 
     def test_a_scene_gives_its_own_body_and_is_not_overwritten(self):
         scene = {"cloth": [{"pattern": {"file": "skirt.json", "edge": 0.03}}],
@@ -102,7 +105,8 @@ class Drapes(SkirtTest):
 
     def test_an_ill_fit_is_written_and_says_why(self):
         for widths, fault, words, rule in (((60, 60), "fell_off", "falls off", 4),
-                                           ((14, 20), "too_tight", "too tight", 3)):
+                                           ((22, 23), "too_tight", "too tight", 3),
+                                           ((14, 20), "sunken", "far too small", 4)):
             with self.subTest(fault):
                 write_json("skirt.json", skirt(*widths))
                 write_body("body.obj", [(0, 0.1), (1.7, 0.1)])

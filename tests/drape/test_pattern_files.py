@@ -46,7 +46,7 @@ class Files(SkirtTest):
                 ('"edge": 3', '"edge": 9', ["a.json: ", "panel 'back'", "edge 9"]),
                 ("[3, 0]", "[3, 7]", ["panel 'front'", "vertex 7"]),
                 (', {"endpoints": [3, 0]}', "", ["panel 'front'", "open"]),
-                ("[0, 1]}", '[0, 1], "curvature": [0.5, 2]}', ["panel 'front'", "crosses"]),
+                ("[0, 1]}", '[0, 1], "curvature": [0.5, 1]}', ["panel 'front'", "crosses"]),
                 ("[0, 1]}", '[0, 1], "curvature": {"type": "oval", "params": []}}',
                  ["panel 'front'", "oval"]),
                 ('"vertices"', '"points"', ["panel 'front'", "'vertices' is missing"]),
@@ -70,7 +70,7 @@ class Scenes(SkirtTest):
 
     def test_panels_start_as_placed_and_are_pinned_by_name(self):
         start = self.run_scene(0)
-        end = self.run_scene(0.1, pins=[{"group": "back"}])
+        end = self.run_scene(0.2, pins=[{"group": "back"}])
         front, back = (np.unique(start.triangles[start.groups[name]]) for name in ("front", "back"))
         np.testing.assert_allclose(start.points[front].max(axis=0), [1.24, 1, 0.2], atol=1e-6)
         np.testing.assert_allclose(start.points[back].min(axis=0), [0.76, 0.8, -0.2], atol=1e-6)
@@ -85,7 +85,8 @@ class Scenes(SkirtTest):
         energies = []
         for name in "front", "back":
             self.run_scene(0, fabric={"density": 0.1}, fabrics={name: {"density": 0.3}})
-            energies.append(float(np.genfromtxt("a.csv", delimiter=",", names=True)["total"]))
+            row = np.genfromtxt("a.csv", delimiter=",", names=True)
+            energies.append(float(row["total_energy"]))
         # 0.2 kg/m^2 more of a panel's area is 1 m higher.
         self.assertAlmostEqual(energies[1] - energies[0], 0.2 * 0.073 * 9.8, 3)
 

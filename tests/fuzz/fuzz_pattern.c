@@ -3,6 +3,7 @@
 
 static void check_mesh(const weft_world *world, const weft_sewing_pattern *pattern) {
     weft_mesh mesh = WEFT_MESH_INIT;
+    loaded_scenes++;
     require(succeeds(weft_world_get_mesh(world, 0, &mesh, &fuzz_error)), "a mesh");
     require(mesh.group_count == pattern->panel_count, "a group for each panel");
     for (int32_t i = 0; i < mesh.group_count; i++)

@@ -135,7 +135,7 @@ static void refuses_bad_meshes(void **state) {
         {MESH "  fabrics: [wool]\n", "a.yaml:3: ", "'group: fabric' pairs"},
         {MESH "  fabrics:\n    left:\n      density: -1\n", "a.yaml:5: ", "density"},
         {MESH "  grid: {}\n", "a.yaml:2: ", "'grid' or 'mesh', not both"},
-        {"cloth:\n- fabric: wool\n", "a.yaml:2: ", "needs the key 'grid' or 'mesh'"},
+        {"cloth:\n- fabric: wool\n", "a.yaml:2: ", "needs the key 'grid', 'mesh' or 'pattern'"},
         {"cloth:\n- mesh: {scale: 2}\n", "a.yaml:2: ", "needs the key 'file'"},
         {"cloth:\n- mesh: shirt.fbx\n", "a.yaml:2: ", "needs a .obj"},
         {"cloth:\n- mesh: {file: strip.obj, weld: true}\n", "a.yaml:2: ", "a distance in metres"},

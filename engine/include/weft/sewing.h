@@ -93,7 +93,8 @@ enum {
     WEFT_DRAPE_CROSSED = 1 << 1,
     WEFT_DRAPE_TOO_TIGHT = 1 << 2, /* `strain` is over 0.25 */
     WEFT_DRAPE_FELL_OFF = 1 << 3,  /* `drop` is over a seventh of the body's height */
-    WEFT_DRAPE_RESTLESS = 1 << 4
+    WEFT_DRAPE_RESTLESS = 1 << 4,
+    WEFT_DRAPE_SUNKEN = 1 << 5 /* a twentieth of it is deep in the body */
 };
 
 /* How a garment sat when its drape ended. */

@@ -4,8 +4,8 @@
 
 static const double MOST_STRAIN = 0.25, BURSTING_STRAIN = 1;
 
-/* Of the body's height, which for an adult is 25 cm, 5 mm and 5 mm. */
-static const double LONGEST_DROP = 0.145, WIDEST_GAP = 0.003, TOUCHING = 0.003;
+/* Of the body's height, which for an adult is 25 cm, 5 mm, 5 mm and 17 mm. */
+static const double LONGEST_DROP = 0.145, WIDEST_GAP = 0.003, TOUCHING = 0.003, DEEPEST = 0.01;
 
 static int compare(const void *left, const void *right) {
     const double a = *(const double *)left, b = *(const double *)right;
@@ -70,6 +70,8 @@ static void measure_ease(weft_drape_report *report, const vec3 *joints, int32_t 
     }
     report->ease = weft_quantile(distances, count, 0.5);
     report->touching = (double)touching / count;
+    if (weft_quantile(distances, count, 0.05) < -DEEPEST * body->height)
+        report->faults |= WEFT_DRAPE_SUNKEN;
 }
 
 bool weft_measure_fit(weft_drape_report *report, const weft_panel_mesh *mesh, const vec3 *joints,

@@ -8,7 +8,7 @@
 #include <string.h>
 
 static void warn_of_drape(const weft_world *world, const weft_drape_report *report) {
-    char causes[5][128], text[sizeof causes] = "";
+    char causes[6][128], text[sizeof causes] = "";
     snprintf(causes[0], sizeof *causes, "%d of its %d seams cannot shut", report->open_seams,
              report->seams);
     snprintf(causes[1], sizeof *causes, "%d edges pass through it or the body", report->crossings);
@@ -18,6 +18,8 @@ static void warn_of_drape(const weft_world *world, const weft_drape_report *repo
     snprintf(causes[3], sizeof *causes, "it falls off, and was stopped %.2g m under its place",
              report->drop);
     snprintf(causes[4], sizeof *causes, "it still moves at %.2g m/s", report->speed);
+    snprintf(causes[5], sizeof *causes,
+             "it has sunk into the body, as one does that is far too small");
     for (uint32_t i = 0; i < WEFT_COUNT_OF(causes); i++) {
         const size_t length = strlen(text);
         if (report->faults >> i & 1)
