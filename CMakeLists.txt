@@ -44,6 +44,7 @@ if(WEFT_WITH_CHOLMOD)
 endif()
 
 add_subdirectory(engine)
+add_subdirectory(python)
 if(WEFT_SANITIZE)
   add_compile_options(-O0) # outside the engine, optimising takes more time than it saves
 endif()

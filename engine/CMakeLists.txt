@@ -27,6 +27,7 @@ add_library(weft_objects OBJECT
   src/core/machine.c
   src/core/names.c
   src/core/thread_pool.c
+  src/core/throttle.c
   src/core/vectors.c
   src/linear/augmented.c
   src/linear/cg.c

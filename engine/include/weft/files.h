@@ -4,6 +4,7 @@
 
 #include "weft/checkpoint.h"
 #include "weft/environment.h"
+#include "weft/step.h"
 
 typedef struct weft_load_options {
     size_t size;
@@ -12,10 +13,12 @@ typedef struct weft_load_options {
     weft_springies_model model;  /* of a .xsp file; any other takes only WEFT_MODEL_PENALTY */
     weft_warning_callback *warn; /* also becomes the world's callback */
     void *user;
+    weft_cancel_callback *cancel; /* can end a drape; it becomes the world's too */
+    void *cancel_user;
 } weft_load_options;
 
 #define WEFT_LOAD_OPTIONS_INIT \
-    { sizeof(weft_load_options), NULL, 0, WEFT_MODEL_PENALTY, NULL, NULL }
+    { sizeof(weft_load_options), NULL, 0, WEFT_MODEL_PENALTY, NULL, NULL, NULL, NULL }
 
 /* "penalty" or "xspringies"; NULL past the last. */
 WEFT_API const char *weft_model_name(weft_springies_model model);

@@ -155,6 +155,18 @@ WEFT_API weft_status weft_world_step(weft_world *world, weft_error *error);
 typedef bool weft_cancel_callback(void *user);
 WEFT_API void weft_world_on_cancel(weft_world *world, weft_cancel_callback *cancel, void *user);
 
+/* For a `cancel` that is slow to ask, as one in another language is. */
+typedef struct weft_throttle {
+    weft_cancel_callback *cancel;
+    void *user;
+    double interval;  /* s of wall time */
+    double next_time; /* the library's own; 0 has `cancel` asked at the next chance */
+} weft_throttle;
+
+/* A weft_cancel_callback whose `user` is a weft_throttle. It asks that one once in its interval,
+ * and every time while the answer is true. */
+WEFT_API bool weft_throttled_cancel(void *throttle);
+
 /* `observe` hears of each step that stands: when it ended, and its length. It must not call the
  * world. */
 typedef void weft_step_callback(void *user, double time, double step);

@@ -45,13 +45,18 @@ static weft_status apply_overrides(loader *load, weft_error *error) {
     return WEFT_OK;
 }
 
+static void hand_over_callbacks(const loader *load) {
+    weft_world_on_warning(load->world, load->options.warn, load->options.user);
+    weft_world_on_cancel(load->world, load->options.cancel, load->options.cancel_user);
+}
+
 static weft_status build_scene(loader *load, weft_error *error) {
     if (load->options.model != WEFT_MODEL_PENALTY)
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s: the xspringies model is for .xsp files only",
                          load->path);
     const weft_node *root = &load->document.root;
     WEFT_TRY(weft_scene_create_world(root, &load->world, error));
-    weft_world_on_warning(load->world, load->options.warn, load->options.user);
+    hand_over_callbacks(load);
     return weft_scene_build(root, load->world, &load->warnings, error);
 }
 
@@ -100,7 +105,7 @@ static weft_status load_obj(loader *load, weft_error *error) {
 
 static weft_status load_xsp(loader *load, weft_error *error) {
     WEFT_TRY(weft_world_create(2, &load->world, error));
-    weft_world_on_warning(load->world, load->options.warn, load->options.user);
+    hand_over_callbacks(load);
     WEFT_TRY(weft_xsp_read(load->path, &load->options, load->world, error));
     WEFT_TRY(apply_overrides(load, error));
     return weft_scene_adjust(&load->document.root, load->world, &load->warnings, error);

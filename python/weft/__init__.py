@@ -1,0 +1,25 @@
+"""Weft, a sparse-implicit cloth engine. Units are SI, and y points up.
+
+    world = weft.load("hang", overrides={"cloth.0.grid.count": [16, 16]})
+    world.advance(0.5)
+    print(world.positions[-1])
+"""
+from . import _library
+from .errors import (DivergedError, Error, FileError, InputError, OutOfMemoryError,
+                     UnavailableError, UsageError, WeftWarning)
+from .forces import Element, Force
+from .ode import Ode
+from .tables import Parameter, fabrics, integrators, parameter, parameters
+from .parts import Cloth, Collider
+from .recording import Recorder
+from .scenes import bundled_scenes, drape, load
+from .world import World
+
+__version__ = _library.decode(_library.c.weft_version())
+
+__all__ = [
+    "Cloth", "Collider", "DivergedError", "Element", "Error", "FileError", "Force", "InputError",
+    "Ode", "OutOfMemoryError", "Parameter", "Recorder", "UnavailableError", "UsageError",
+    "WeftWarning", "World", "bundled_scenes", "drape", "fabrics", "integrators", "load",
+    "parameter", "parameters",
+]

@@ -1,0 +1,126 @@
+"""Owns one object of the library's, and keeps threads, callbacks and forks from breaking it."""
+from __future__ import annotations
+
+import contextlib
+import ctypes
+import os
+import threading
+import weakref
+from typing import Any, Callable, TypeVar
+
+from . import _callbacks
+from .errors import Error, UsageError, WeftWarning
+
+_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+
+
+class Handle:
+    def __init__(self, noun: str, destroy: Callable[[Any], None]) -> None:
+        self.address = ctypes.c_void_p()
+        self.functions: list[_callbacks.UserFunction] = []  # that the object may call
+        self.messages = _callbacks.Messages()
+        self.watch = _callbacks.Watch()
+        self._noun, self._destroy = noun, destroy
+        self._fate = "is closed"
+        self._lock = threading.RLock()
+        self._is_running = False
+        _handles.add(self)
+
+    def __del__(self) -> None:
+        if self.address:
+            self._destroy(self.address)
+
+    def hold(self) -> threading.RLock:
+        """The lock to use it under. A callback must not wait for it, since its caller may."""
+        if self._is_running and _callbacks.is_calling_back():
+            self._refuse_if_running()
+        return self._lock
+
+    def _refuse_if_running(self) -> None:
+        if self._is_running:
+            raise UsageError(f"this {self._noun} cannot be used from within one of its own calls")
+
+    @property
+    def pointer(self) -> ctypes.c_void_p:
+        """Good while it is held."""
+        self._refuse_if_running()
+        if not self.address:
+            raise UsageError(f"this {self._noun} {self._fate}")
+        return self.address
+
+    def read(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Calls function(object, *arguments), which neither warns nor calls back."""
+        with self.hold():
+            return function(self.pointer, *arguments)
+
+    def call(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """Calls function(object, *arguments), which may do both."""
+        with self.hold():
+            return self.run(function, self.pointer, *arguments)
+
+    def run(self, function: Callable[..., Any], *arguments: Any) -> Any:
+        """The same for a function that takes it in another place, or makes it."""
+        try:
+            try:
+                self._is_running = True
+                if self.functions:
+                    with _callbacks.watching(self.functions, self.watch):
+                        result = function(*arguments)
+                else:
+                    result = function(*arguments)
+            finally:
+                self._is_running = False
+        except Error:
+            with contextlib.suppress(WeftWarning):  # as an error, it would hide the real one
+                self.messages.warn()
+            if not self.watch.failures:
+                raise
+        if self.watch.failures:
+            self.watch.raise_failure()
+        if self.messages.texts:
+            self.messages.warn()
+        return result
+
+    def close(self) -> None:
+        with self.hold():
+            self._refuse_if_running()
+            address, self.address = self.address, ctypes.c_void_p()
+            if address:
+                self.run(self._destroy, address)
+
+    def abandon(self, fate: str) -> None:
+        """Gives the object up without touching it."""
+        self.address, self._fate = ctypes.c_void_p(), fate
+
+    def after_fork(self) -> None:
+        if self._lock.acquire(blocking=False):
+            self._lock.release()
+        else:  # by a thread that this process does not have
+            self._lock, self._is_running = threading.RLock(), False
+            self.abandon("was in use by another thread when this process was forked")
+
+
+def _after_fork() -> None:
+    for handle in list(_handles):
+        handle.after_fork()
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_after_fork)
+
+_Self = TypeVar("_Self", bound="Resource")
+
+
+class Resource:
+    """What has a handle. It is freed with its last reference, by `close`, or after `with`."""
+    _handle: Handle
+
+    def close(self) -> None:
+        """Frees it now. Any later use is an error, but for closing it again."""
+        self._handle.close()
+
+    def __enter__(self: _Self) -> _Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
