@@ -29,6 +29,7 @@ add_library(weft_objects OBJECT
   src/core/thread_pool.c
   src/core/throttle.c
   src/core/vectors.c
+  src/core/walk.c
   src/linear/augmented.c
   src/linear/cg.c
   src/linear/choices.c
@@ -164,6 +165,8 @@ add_library(weft_objects OBJECT
   src/garment/repulsion.c
   src/garment/sewn_mesh.c
   src/world/advance.c
+  src/world/arrays.c
+  src/world/batch.c
   src/world/blow_up.c
   src/world/cache.c
   src/world/check.c
@@ -173,6 +176,7 @@ add_library(weft_objects OBJECT
   src/world/constraints.c
   src/world/contact_warnings.c
   src/world/convergence.c
+  src/world/copies.c
   src/world/creases.c
     src/world/crossings.c
   src/world/crowding.c
@@ -209,6 +213,7 @@ add_library(weft_objects OBJECT
   src/world/refinement.c
   src/world/removal.c
   src/world/rest.c
+  src/world/serialize.c
   src/world/settings.c
   src/world/sleep.c
   src/world/springs.c

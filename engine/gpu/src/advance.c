@@ -85,7 +85,7 @@ static weft_status take_steps(weft_gpu *gpu, const weft_steps *plan, weft_gpu_re
     weft_set_step_uniforms(gpu, plan->h);
     for (int64_t done = 0; done < plan->count;) {
         if (report->overstretched) break;
-        if (world->cancel && world->cancel(world->cancel_user))
+        if (world->host.cancel && world->host.cancel(world->host.cancel_user))
             return WEFT_FAIL(error, WEFT_CANCELLED, "cancelled");
         WEFT_TRY(take_slice(gpu, plan, &done, report, error));
         if (report->blown_up && !report->overstretched)
@@ -122,9 +122,9 @@ static weft_status commit(weft_gpu *gpu, const weft_steps *plan, double until, w
     world->state.stats.steps += plan->count;
     world->state.stats.force_evaluations += plan->count;
     world->state.stats.last_step = plan->h;
-    if (!world->observe) return WEFT_OK;
+    if (!world->host.observe) return WEFT_OK;
     for (int64_t left = plan->count - 1; left >= 0; left--)
-        world->observe(world->observer, until - (double)left * plan->h, plan->h);
+        world->host.observe(world->host.observer, until - (double)left * plan->h, plan->h);
     return WEFT_OK;
 }
 

@@ -30,7 +30,13 @@ WEFT_API weft_status weft_find_model(const char *name, weft_springies_model *mod
 WEFT_API weft_status weft_world_load(const char *path, const weft_load_options *options,
                                      weft_world **world, weft_error *error);
 
-/* Writes the scene that those arguments load as YAML, with the OBJ file `mesh` in place of the
+/* The same from the text of a YAML or JSON scene. Messages call it `name`, and the files that it
+ * names are found as if it had that path. */
+WEFT_API weft_status weft_world_load_text(const char *text, const char *name,
+                                          const weft_load_options *options, weft_world **world,
+                                          weft_error *error);
+
+/* Writes the scene that weft_world_load reads as YAML, with the OBJ file `mesh` in place of the
  * pattern of its first cloth. If that file has the pattern draped, the new scene starts dressed. */
 WEFT_API weft_status weft_save_dressed_scene(const char *path, const weft_load_options *options,
                                              const char *mesh, const char *new_path,

@@ -3,6 +3,7 @@
 #define WEFT_WEFT_H
 
 #include "weft/base.h"
+#include "weft/batch.h"
 #include "weft/check.h"
 #include "weft/checkpoint.h"
 #include "weft/cloth.h"

@@ -95,9 +95,17 @@ static void announce(weft_thread_pool *pool, unsigned epochs) {
     weft_monitor_unlock(&pool->monitor);
 }
 
+static _Thread_local bool works_alone;
+
+bool weft_work_alone(bool alone) {
+    const bool was = works_alone;
+    works_alone = alone;
+    return was;
+}
+
 static void share_out(weft_thread_pool *pool, int32_t shares, int32_t count, weft_task *task,
                       void *context) {
-    if (pool->size == 1) {
+    if (pool->size == 1 || works_alone) {
         for (int32_t i = 0; i < count; i++) task(context, i, 0);
         return;
     }

@@ -16,6 +16,7 @@
 /* What a load has made so far. Its caller releases that, also after a failure. */
 typedef struct loader {
     const char *path;
+    const char *text; /* in place of the file's, or NULL */
     weft_load_options options;
     weft_document document;
     weft_warnings warnings;
@@ -79,8 +80,9 @@ static weft_status stand_for_cloth(loader *load, const char *key, weft_error *er
 
 /* The file may be a sewing pattern, which no scene is like. */
 static weft_status read_yaml(loader *load, weft_error *error) {
-    WEFT_TRY(weft_parse_yaml_file(&load->document, &load->document.root, error));
-    if (weft_node_find(&load->document.root, "pattern"))
+    weft_node *root = &load->document.root;
+    WEFT_TRY(load->text ? weft_parse_yaml_content(&load->document, load->text, root, error) : weft_parse_yaml_file(&load->document, root, error));
+    if (!load->text && weft_node_find(root, "pattern"))
         WEFT_TRY(stand_for_cloth(load, "pattern", error));
     return apply_overrides(load, error);
 }
@@ -145,14 +147,25 @@ static weft_status run_loader(loader *load, const weft_load_options *options,
     return status;
 }
 
+static weft_status load_world(loader *load, const weft_load_options *options, weft_world **world,
+                              weft_error *error) {
+    const weft_status status =
+        run_loader(load, options, load->text ? load_yaml : load_by_extension, error);
+    weft_document_release(&load->document);
+    if (status != WEFT_OK) weft_world_destroy(load->world);
+    *world = status == WEFT_OK ? load->world : NULL;
+    return status;
+}
+
 weft_status weft_world_load(const char *path, const weft_load_options *options, weft_world **world,
                             weft_error *error) {
-    loader load = {.path = path};
-    const weft_status status = run_loader(&load, options, load_by_extension, error);
-    weft_document_release(&load.document);
-    if (status != WEFT_OK) weft_world_destroy(load.world);
-    *world = status == WEFT_OK ? load.world : NULL;
-    return status;
+    return load_world(&(loader){.path = path}, options, world, error);
+}
+
+weft_status weft_world_load_text(const char *text, const char *name,
+                                 const weft_load_options *options, weft_world **world,
+                                 weft_error *error) {
+    return load_world(&(loader){.path = name, .text = text}, options, world, error);
 }
 
 weft_status weft_save_dressed_scene(const char *path, const weft_load_options *options,

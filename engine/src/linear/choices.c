@@ -33,7 +33,7 @@ void weft_release_choices(weft_solver_choices *choices) {
 
 bool weft_choices_share_analysis(const weft_solver_choices *a, const weft_solver_choices *b) {
     const weft_fallbacks *first = &a->fallbacks, *second = &b->fallbacks;
-    return a->has_analysis && b->has_analysis && first->cautious == second->cautious &&
+    return first->cautious == second->cautious &&
            first->double_precision == second->double_precision &&
            first->whole_matrix == second->whole_matrix && first->cholmod == second->cholmod &&
            (a->room.refused > 0) == (b->room.refused > 0) &&

@@ -28,18 +28,35 @@ bool weft_linear_solver_create(weft_linear_solver *solver, weft_arena *arena, we
 }
 
 static void drop_preconditioner(weft_linear_solver *solver) {
-    if (solver->preconditioner) solver->preconditioner->destroy(solver->preconditioner);
+    weft_preconditioner *own = solver->preconditioner;
+    if (own && own != solver->kept) own->destroy(own);
     solver->preconditioner = NULL;
     solver->factored = false;
 }
 
+/* Keeps the present one in place of the last. False without memory. */
+static bool keep_preconditioner(weft_linear_solver *solver) {
+    if (!weft_copy_choices(&solver->kept_choices, &solver->choices)) return false;
+    if (solver->kept) solver->kept->destroy(solver->kept);
+    solver->kept = solver->preconditioner;
+    return true;
+}
+
 void weft_linear_solver_release(weft_linear_solver *solver) {
     drop_preconditioner(solver);
+    if (solver->kept) solver->kept->destroy(solver->kept);
+    weft_release_choices(&solver->kept_choices);
     weft_release_choices(&solver->choices);
+    *solver = (weft_linear_solver){0};
 }
 
 bool weft_linear_solver_adopt(weft_linear_solver *solver, const weft_solver_choices *choices) {
-    if (!weft_choices_share_analysis(&solver->choices, choices)) drop_preconditioner(solver);
+    const bool suits = choices->has_analysis && weft_choices_share_analysis(&solver->choices, choices);
+    if (solver->preconditioner && !suits) {
+        if (!solver->kept && !keep_preconditioner(solver)) return false;
+        solver->keeps_next = true;
+        drop_preconditioner(solver);
+    }
     return weft_copy_choices(&solver->choices, choices);
 }
 
@@ -74,15 +91,20 @@ static double product_work(const weft_matrix *matrix) {
 
 static bool create_preconditioner(weft_linear_solver *solver) {
     const weft_matrix *matrix = solver->cg.matrix;
+    const bool keeps = solver->keeps_next;
+    solver->keeps_next = false;
     drop_preconditioner(solver);
-    if (solver->kind == WEFT_SOLVER_CG)
+    if (solver->kept && weft_choices_share_analysis(&solver->kept_choices, &solver->choices))
+        solver->preconditioner = solver->kept;
+    else if (solver->kind == WEFT_SOLVER_CG)
         solver->preconditioner = weft_jacobi_create(matrix, solver->cg.pool);
     else if (uses_cholmod(solver) && weft_load_cholmod(NULL) == WEFT_OK)
         solver->preconditioner = weft_cholmod_create(matrix, solver->places);
     else
         solver->preconditioner =
             weft_fast_factor_create(matrix, solver->places, &solver->choices, solver->cg.pool);
-    return solver->preconditioner != NULL;
+    if (!solver->preconditioner) return false;
+    return !keeps || solver->preconditioner == solver->kept || keep_preconditioner(solver);
 }
 
 static int compare_contacts(const void *a, const void *b) {

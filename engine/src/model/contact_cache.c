@@ -11,19 +11,6 @@ bool weft_reserve_sortings(weft_contact_cache *cache, size_t count) {
     return WEFT_RESERVE(cache->sortings, cache->sorting_capacity, count);
 }
 
-bool weft_copy_contact_cache(weft_contact_cache *copy, const weft_contact_cache *cache) {
-    if (!weft_reserve_contact_cache(copy, cache->count, cache->mark_count) ||
-        !weft_reserve_sortings(copy, cache->sorting_count))
-        return false;
-    WEFT_COPY_ITEMS(copy->items, cache->items, cache->count);
-    WEFT_COPY_ITEMS(copy->marks, cache->marks, cache->mark_count);
-    WEFT_COPY_ITEMS(copy->sortings, cache->sortings, cache->sorting_count);
-    copy->sorting_count = cache->sorting_count;
-    copy->count = cache->count;
-    copy->mark_count = cache->mark_count;
-    return true;
-}
-
 void weft_release_contact_cache(weft_contact_cache *cache) {
     weft_free(cache->items);
     weft_free(cache->marks);

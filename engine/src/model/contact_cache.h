@@ -77,7 +77,6 @@ typedef struct weft_contact_cache {
 /* These are false without memory. */
 bool weft_reserve_contact_cache(weft_contact_cache *cache, size_t contacts, size_t marks);
 bool weft_reserve_sortings(weft_contact_cache *cache, size_t count);
-bool weft_copy_contact_cache(weft_contact_cache *copy, const weft_contact_cache *cache);
 void weft_release_contact_cache(weft_contact_cache *cache);
 
 /* Drops all that is of one cloth, collider or particle. The second also moves those after it down.

@@ -24,7 +24,8 @@ enum {
     WEFT_EDIT_METHOD = 1 << 9,      /* the integrator and the solver */
     WEFT_EDIT_STEP_SIZE = 1 << 10,
     WEFT_EDIT_THREADS = 1 << 11, /* their number, and the vector path */
-    WEFT_EDIT_ALL = (1 << 12) - 1
+    WEFT_EDIT_KINDS = 12,
+    WEFT_EDIT_ALL = (1 << WEFT_EDIT_KINDS) - 1
 };
 
 #endif

@@ -6,48 +6,61 @@
 
 #include <math.h>
 
+#define OWN(owner, member, count) \
+    walk->visit(walk, &(weft_array){#member, &(owner)->member, count, sizeof *(owner)->member, arena})
+
+static void walk_skeleton(weft_walk *walk, weft_arena *arena, weft_rig *rig) {
+    OWN(rig, positions, 3 * (int64_t)rig->vertex_count);
+    OWN(rig, parents, rig->node_count);
+    OWN(rig, nodes, rig->node_count);
+    OWN(rig, joint_nodes, rig->joint_count);
+    OWN(rig, inverse_binds, 12 * (int64_t)rig->joint_count);
+    OWN(rig, influences, rig->influence_count);
+    OWN(rig, morph_weights, rig->target_count);
+    OWN(rig, offsets, rig->offset_count);
+}
+
+static weft_channel *walk_channels(weft_walk *walk, weft_arena *arena, weft_rig *rig) {
+    OWN(rig, channels, rig->channel_count);
+    return (weft_channel *)rig->channels; /* the rig's own */
+}
+
+static void walk_keys(weft_walk *walk, weft_arena *arena, weft_channel *channel) {
+    OWN(channel, times, channel->key_count);
+    OWN(channel, values, (int64_t)channel->key_count * weft_key_width(channel));
+}
+
+void weft_walk_rig(weft_walk *walk, weft_arena *arena, weft_rig *rig) {
+    walk_skeleton(walk, arena, rig);
+    weft_channel *channels = walk_channels(walk, arena, rig);
+    for (int32_t i = 0; channels && i < rig->channel_count; i++) walk_keys(walk, arena, &channels[i]);
+}
+
 /* Copies a rig's arrays, and remembers the first that is missing. */
 typedef struct copier {
-    weft_arena *arena;
+    weft_walk walk;
     uint32_t checksum;
     const char *missing;
 } copier;
 
-static void *copy_array(copier *to, const char *name, const void *array, int64_t count,
-                        size_t size) {
-    if (count < 0 || (count > 0 && !array)) to->missing = to->missing ? to->missing : name;
-    if (count <= 0 || !array) return NULL;
-    to->checksum = weft_checksum(to->checksum, array, count * size);
-    return weft_arena_copy(to->arena, array, count, size);
+static void copy_array(weft_walk *walk, const weft_array *array) {
+    copier *to = (copier *)walk;
+    const void *items = array->count > 0 ? weft_array_items(array) : NULL;
+    const size_t bytes = items ? array->count * array->item_size : 0;
+    if (array->count != 0 && !items && !to->missing) to->missing = array->name;
+    if (items) to->checksum = weft_checksum(to->checksum, items, bytes);
+    weft_replace_array(walk, array, items, bytes);
 }
 
-#define COPY_MEMBER(to, owner, member, count) \
-    ((owner)->member = copy_array(to, #member, (owner)->member, count, sizeof *(owner)->member))
-
-static void copy_channels(copier *to, weft_rig *rig) {
-    const uint32_t before = to->checksum; /* their pointers must not count */
-    weft_channel *channels =
-        copy_array(to, "channels", rig->channels, rig->channel_count, sizeof *channels);
+static void copy_arrays(copier *to, weft_arena *arena, weft_rig *rig) {
+    walk_skeleton(&to->walk, arena, rig);
+    const uint32_t before = to->checksum; /* the channels' pointers must not count */
+    weft_channel *channels = walk_channels(&to->walk, arena, rig);
     to->checksum = before;
-    rig->channels = channels;
     for (int32_t i = 0; channels && i < rig->channel_count; i++) {
-        weft_channel *channel = &channels[i];
-        to->checksum = weft_checksum(to->checksum, channel, offsetof(weft_channel, times));
-        COPY_MEMBER(to, channel, times, channel->key_count);
-        COPY_MEMBER(to, channel, values, (int64_t)channel->key_count * weft_key_width(channel));
+        to->checksum = weft_checksum(to->checksum, &channels[i], offsetof(weft_channel, times));
+        walk_keys(&to->walk, arena, &channels[i]);
     }
-}
-
-static void copy_arrays(copier *to, weft_rig *rig) {
-    COPY_MEMBER(to, rig, positions, 3 * (int64_t)rig->vertex_count);
-    COPY_MEMBER(to, rig, parents, rig->node_count);
-    COPY_MEMBER(to, rig, nodes, rig->node_count);
-    COPY_MEMBER(to, rig, joint_nodes, rig->joint_count);
-    COPY_MEMBER(to, rig, inverse_binds, 12 * (int64_t)rig->joint_count);
-    COPY_MEMBER(to, rig, influences, rig->influence_count);
-    COPY_MEMBER(to, rig, morph_weights, rig->target_count);
-    COPY_MEMBER(to, rig, offsets, rig->offset_count);
-    copy_channels(to, rig);
 }
 
 static weft_status check_finite(const char *name, const double *numbers, int64_t count,
@@ -168,8 +181,8 @@ weft_status weft_index_rig(weft_indexed_rig *indexed, weft_arena *arena, const w
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "the rig has %d vertices, and its mesh has %d",
                          own.vertex_count, vertex_count);
     if (!own.positions) own.positions = positions;
-    copier copy = {.arena = arena};
-    copy_arrays(&copy, &own);
+    copier copy = {.walk = {copy_array, .replaces = true}};
+    copy_arrays(&copy, arena, &own);
     if (copy.missing)
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
                          "the rig's `%s` is NULL, or has a count that is negative", copy.missing);

@@ -2,7 +2,7 @@
 #ifndef WEFT_MODEL_RIG_H
 #define WEFT_MODEL_RIG_H
 
-#include "core/memory.h"
+#include "core/walk.h"
 #include "weft/rig.h"
 
 enum { WEFT_NODE_PROPERTIES = 3, WEFT_LONGEST_CHAIN = 1000 };
@@ -20,6 +20,8 @@ typedef struct weft_indexed_rig {
 /* `positions` are those of the mesh. The arrays go to the arena. */
 weft_status weft_index_rig(weft_indexed_rig *indexed, weft_arena *arena, const weft_rig *rig,
                            const double *positions, int32_t vertex_count, weft_error *error);
+
+void weft_walk_rig(weft_walk *walk, weft_arena *arena, weft_rig *rig);
 
 /* Refuses a parent that is no node, a cycle, and a chain that is too long. */
 weft_status weft_check_parents(const int32_t *parents, int32_t count, weft_error *error);

@@ -10,55 +10,37 @@ bool weft_state_reserve(weft_state *state, size_t particles, size_t colliders, s
            WEFT_RESERVE(state->drive_centers, state->capacity.drive_centers, drives);
 }
 
-static bool copy_moves(weft_state *copy, const weft_state *state, const weft_model *model) {
-    for (int32_t c = 0; c < model->collider_count; c++) {
-        const weft_collider_move *move = &state->moves[c];
-        if (!move->ends) continue;
-        const size_t count = 2 * (size_t)model->colliders[c].surface.source->mesh.vertex_count;
-        vec3 *ends = weft_allocate(count, sizeof *ends);
-        if (!ends) return false;
-        WEFT_COPY_ITEMS(ends, move->ends, count);
-        copy->moves[c] = *move;
-        copy->moves[c].ends = ends;
+#define OWN(name, count) WEFT_WALK_GROWING(walk, state->name, state->capacity.name, count)
+
+void weft_walk_state(weft_walk *walk, weft_state *state, const weft_model *model) {
+    const size_t particles = model->particle_count;
+    weft_contact_cache *contacts = &state->contacts;
+    weft_solver_choices *solver = &state->solver;
+    OWN(positions, particles);
+    OWN(velocities, particles);
+    OWN(particles, particles);
+    OWN(drive_centers, model->drive_count);
+    OWN(moves, model->collider_count);
+    for (int32_t c = 0; state->moves && c < model->collider_count; c++) {
+        const weft_collider_source *source = model->colliders[c].surface.source;
+        WEFT_WALK(walk, NULL, state->moves[c].ends, source ? 2 * source->mesh.vertex_count : 0);
     }
-    return true;
+    OWN(solid_contacts, model->collider_count > 0 ? particles : 0);
+    OWN(creases, state->crease_count);
+    OWN(history_vectors, particles * state->history_count);
+    OWN(rest_records, state->rest.is_watched ? particles : 0);
+    WEFT_WALK_GROWING(walk, contacts->items, contacts->capacity, contacts->count);
+    WEFT_WALK_GROWING(walk, contacts->marks, contacts->mark_capacity, contacts->mark_count);
+    WEFT_WALK_GROWING(walk, contacts->sortings, contacts->sorting_capacity, contacts->sorting_count);
+    WEFT_WALK_GROWING(walk, solver->couplings, solver->coupling_capacity, solver->coupling_count);
+    WEFT_WALK_GROWING(walk, solver->contacts, solver->contact_capacity, solver->contact_count);
 }
 
 bool weft_state_copy(weft_state *copy, const weft_state *state, const weft_model *model) {
-    const size_t particles = model->particle_count, history = particles * state->history_count;
-    const size_t watched = state->rest.is_watched ? particles : 0;
-    *copy = (weft_state){
-        .time = state->time,
-        .in_preroll = state->in_preroll,
-        .was_edited = state->was_edited,
-        .has_bare_seams = state->has_bare_seams,
-        .crease_count = state->crease_count,
-        .history = state->history,
-        .has_acceleration = state->has_acceleration,
-        .history_count = state->history_count,
-        .rest = state->rest,
-        .budget = state->budget,
-        .has_rates = state->has_rates,
-        .rates = state->rates,
-        .warnings = state->warnings,
-        .stats = state->stats,
-    };
-    if (!weft_state_reserve(copy, particles, model->collider_count, model->drive_count) ||
-        !WEFT_RESERVE(copy->history_vectors, copy->capacity.history_vectors, history) ||
-        !WEFT_RESERVE(copy->rest_records, copy->capacity.rest_records, watched) ||
-        !WEFT_RESERVE(copy->creases, copy->capacity.creases, state->crease_count) ||
-        !weft_copy_contact_cache(&copy->contacts, &state->contacts))
-        return false;
-    WEFT_COPY_ITEMS(copy->positions, state->positions, particles);
-    WEFT_COPY_ITEMS(copy->velocities, state->velocities, particles);
-    WEFT_COPY_ITEMS(copy->particles, state->particles, particles);
-    WEFT_COPY_ITEMS(copy->drive_centers, state->drive_centers, model->drive_count);
-    if (model->collider_count > 0)
-        WEFT_COPY_ITEMS(copy->solid_contacts, state->solid_contacts, particles);
-    WEFT_COPY_ITEMS(copy->creases, state->creases, state->crease_count);
-    WEFT_COPY_ITEMS(copy->rest_records, state->rest_records, watched);
-    WEFT_COPY_ITEMS(copy->history_vectors, state->history_vectors, history);
-    return copy_moves(copy, state, model) && weft_copy_choices(&copy->solver, &state->solver);
+    weft_walk walk = weft_copying_walk();
+    *copy = *state;
+    weft_walk_state(&walk, copy, model);
+    return !walk.failed;
 }
 
 void weft_state_release(weft_state *state) {

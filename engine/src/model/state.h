@@ -4,6 +4,7 @@
 #ifndef WEFT_MODEL_STATE_H
 #define WEFT_MODEL_STATE_H
 
+#include "core/walk.h"
 #include "integrate/stepper.h"
 #include "linear/choices.h"
 #include "model/contact_cache.h"
@@ -118,6 +119,8 @@ typedef struct weft_state {
 /* Makes room for so many particles, colliders and drives. New items are zero. False without memory.
  */
 bool weft_state_reserve(weft_state *state, size_t particles, size_t colliders, size_t drives);
+
+void weft_walk_state(weft_walk *walk, weft_state *state, const weft_model *model);
 
 /* False without memory; release the copy either way. */
 bool weft_state_copy(weft_state *copy, const weft_state *state, const weft_model *model);

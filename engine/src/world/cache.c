@@ -107,6 +107,7 @@ double weft_stop_clock(weft_world *world, double start) {
 }
 
 weft_status weft_refresh_cache(weft_world *world, weft_error *error) {
+    WEFT_TRY(weft_require_bound_forces(world, error));
     if (!world->cache) {
         world->cache = weft_allocate(1, sizeof *world->cache);
         world->stale = WEFT_EDIT_ALL;

@@ -1,6 +1,7 @@
 #include "world/cloth.h"
 
 #include "core/validate.h"
+#include "world/arrays.h"
 
 #include <string.h>
 
@@ -10,59 +11,15 @@ weft_status weft_reserve_cloth(weft_world *world, int64_t particles, weft_error 
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "no particle id is left");
 }
 
-/* An array that is absent stays so. */
-#define OWN(array, count) ((array) = (array) ? WEFT_COPY(&cloth->arena, array, count) : NULL)
-
-bool weft_own_cloth(weft_cloth_record *cloth) {
-    weft_mesh *mesh = &cloth->mesh;
-    const size_t vertices = cloth->view.particle_count, triangles = cloth->view.triangle_count;
-    const size_t face_corners = weft_count_corners(mesh);
-    cloth->arena = (weft_arena){0};
-    OWN(cloth->view.triangles, 3 * triangles);
-    OWN(cloth->view.uvs, 6 * triangles);
-    OWN(cloth->view.mesh_uvs, 6 * triangles);
-    OWN(cloth->view.rest_positions, 3 * vertices);
-    OWN(cloth->view.rest_lengths, 3 * triangles);
-    OWN(cloth->flat_corners, 3 * triangles);
-    OWN(cloth->welded_gathers, 3 * triangles);
-    OWN(cloth->material.fabrics, cloth->material.fabric_count);
-    OWN(cloth->look.texture, strlen(cloth->look.texture) + 1);
-    OWN(cloth->groups, cloth->group_bytes);
-    OWN(cloth->edges.items, cloth->edges.count);
-    OWN(cloth->edges.of_corner, 3 * triangles);
-    OWN(cloth->triangle_fabrics, triangles);
-    OWN(cloth->densities, vertices);
-    for (int32_t map = 0; map < WEFT_MAP_KINDS; map++) OWN(cloth->maps[map], vertices);
-    OWN(cloth->stitches, cloth->stitch_count);
-    OWN(cloth->stitch_gaps, cloth->stitch_count);
-    OWN(cloth->tucks, cloth->stitch_count);
-    OWN(cloth->seam_edges, cloth->edges.count);
-    OWN(cloth->gathers, vertices);
-    OWN(cloth->implied_stitches, cloth->implied_count);
-    OWN(mesh->start, 3 * vertices);
-    OWN(mesh->stitches, mesh->stitch_count);
-    OWN(mesh->positions, 3 * vertices);
-    OWN(mesh->face_sizes, mesh->face_count);
-    OWN(mesh->corners, face_corners);
-    OWN(mesh->uvs, 2 * (size_t)mesh->uv_count);
-    OWN(mesh->corner_uvs, face_corners);
-    OWN(mesh->face_fabrics, mesh->face_count);
-    weft_group *groups = WEFT_COPY(&cloth->arena, mesh->groups, mesh->group_count);
-    for (int32_t i = 0; groups && i < mesh->group_count; i++) {
-        OWN(groups[i].name, strlen(groups[i].name) + 1);
-        OWN(groups[i].faces, groups[i].face_count);
-        OWN(groups[i].vertices, groups[i].vertex_count);
-    }
-    mesh->groups = mesh->group_count > 0 ? groups : NULL;
-    return !cloth->arena.failed;
-}
-
 weft_status weft_keep_cloth(weft_world *world, const weft_cloth_record *draft, int64_t springs,
                             weft_error *error) {
     weft_model *model = &world->model;
     weft_cloth_record cloth = *draft;
     WEFT_TRY(weft_reserve_springs(world, springs, error));
-    if (!weft_own_cloth(&cloth) ||
+    if (cloth.mesh.group_count == 0) cloth.mesh.groups = NULL;
+    weft_walk copy = weft_copying_walk();
+    weft_walk_cloth(&copy, &cloth);
+    if (copy.failed ||
         !WEFT_RESERVE(model->cloths, world->capacity.cloths, model->cloth_count + 1)) {
         weft_arena_release(&cloth.arena);
         return WEFT_OUT_OF_MEMORY(error);

@@ -32,10 +32,6 @@ weft_status weft_check_map(const weft_cloth_record *cloth, weft_map map, const d
 /* Makes room for a cloth's particles and their ids. */
 weft_status weft_reserve_cloth(weft_world *world, int64_t particles, weft_error *error);
 
-/* Copies every array to a new arena of the record's own. False without memory; that arena must be
- * released either way. */
-bool weft_own_cloth(weft_cloth_record *cloth);
-
 /* Appends a copy of a draft, with room for its springs. Its particles and springs must follow, and
  * then weft_finish_cloth. */
 weft_status weft_keep_cloth(weft_world *world, const weft_cloth_record *draft, int64_t springs,

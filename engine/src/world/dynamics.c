@@ -8,7 +8,7 @@ weft_status weft_check_interruptions(const weft_world *world, weft_error *error)
     const weft_cache *cache = world->cache;
     if (weft_mechanics_ran_out_of_memory(&cache->mechanics) || cache->method_arena.failed)
         return WEFT_OUT_OF_MEMORY(error);
-    if (!world->cancel || !world->cancel(world->cancel_user)) return WEFT_OK;
+    if (!world->host.cancel || !world->host.cancel(world->host.cancel_user)) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_CANCELLED, "cancelled");
 }
 

@@ -9,6 +9,20 @@ static const weft_edits OF_PHYSICS = WEFT_EDIT_TOPOLOGY | WEFT_EDIT_PARTICLES | 
                                      WEFT_EDIT_MATERIALS | WEFT_EDIT_COLLIDERS | WEFT_EDIT_FORCES |
                                      WEFT_EDIT_PHASE;
 
+void weft_stamp_revisions(weft_world *world, weft_edits edits) {
+    static atomic_uint_least64_t latest;
+    const uint64_t revision = atomic_fetch_add(&latest, 1) + 1;
+    for (int32_t bit = 0; bit < WEFT_EDIT_KINDS; bit++)
+        if (edits >> bit & 1) world->revisions[bit] = revision;
+}
+
+weft_edits weft_edits_apart(const weft_world *a, const weft_world *b) {
+    weft_edits edits = 0;
+    for (int32_t bit = 0; bit < WEFT_EDIT_KINDS; bit++)
+        if (a->revisions[bit] != b->revisions[bit]) edits |= 1U << bit;
+    return edits;
+}
+
 void weft_note_edits(weft_world *world, weft_edits edits) {
     weft_state *state = &world->state;
     if (edits & ~WEFT_EDIT_THREADS) state->rest = (weft_rest){0};
@@ -32,6 +46,7 @@ void weft_note_edits(weft_world *world, weft_edits edits) {
     if (edits & WEFT_EDIT_METHOD)
         state->warnings &= ~(uint32_t)(WEFT_WARNED_OF_GAIN | WEFT_WARNED_OF_EXPLICIT_CLOTH);
 
+    weft_stamp_revisions(world, edits);
     world->stale |= edits;
     world->offload.edits |= edits;
 }

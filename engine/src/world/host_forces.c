@@ -1,8 +1,6 @@
 /* The forces that the host gives: custom ones, and an external one for each particle. */
 #include "core/validate.h"
-#include "world/world.h"
-
-#include <string.h>
+#include "world/arrays.h"
 
 static weft_status check_force(const weft_world *world, const weft_force *force,
                                weft_error *error) {
@@ -20,21 +18,14 @@ static weft_status check_force(const weft_world *world, const weft_force *force,
     return WEFT_OK;
 }
 
-bool weft_own_force(weft_force_record *record) {
-    weft_force *force = &record->force;
-    record->arena = (weft_arena){0};
-    force->name = WEFT_COPY(&record->arena, force->name, strlen(force->name) + 1);
-    force->particles =
-        WEFT_COPY(&record->arena, force->particles, force->element_count * force->stencil_size);
-    return !record->arena.failed;
-}
-
 weft_status weft_world_add_force(weft_world *world, const weft_force *force, weft_error *error) {
     weft_model *model = &world->model;
     weft_force_record own = {.force = WEFT_FORCE_INIT};
     WEFT_TRY(weft_read_sized(&own.force, force, "weft_force", error));
     WEFT_TRY(check_force(world, &own.force, error));
-    if (!weft_own_force(&own) ||
+    weft_walk copy = weft_copying_walk();
+    weft_walk_force(&copy, &own);
+    if (copy.failed ||
         !WEFT_RESERVE(model->forces, world->capacity.forces, model->force_count + 1)) {
         weft_arena_release(&own.arena);
         return WEFT_OUT_OF_MEMORY(error);
@@ -44,6 +35,26 @@ weft_status weft_world_add_force(weft_world *world, const weft_force *force, wef
         particles[i] = weft_world_find_particle(world, particles[i]);
     model->forces[model->force_count++] = own;
     weft_note_edits(world, WEFT_EDIT_TOPOLOGY | WEFT_EDIT_FORCES);
+    return WEFT_OK;
+}
+
+weft_status weft_world_bind_force(weft_world *world, int32_t index,
+                                  void (*evaluate)(void *user, weft_element *element), void *user,
+                                  weft_error *error) {
+    WEFT_TRY(weft_require_index("force", index, world->model.force_count, error));
+    if (!evaluate) return WEFT_FAIL(error, WEFT_BAD_INPUT, "a force needs an evaluate function");
+    world->model.forces[index].force.evaluate = evaluate;
+    world->model.forces[index].force.user = user;
+    return WEFT_OK;
+}
+
+weft_status weft_require_bound_forces(const weft_world *world, weft_error *error) {
+    for (int32_t i = 0; i < world->model.force_count; i++)
+        if (!world->model.forces[i].force.evaluate)
+            return WEFT_FAIL(error, WEFT_BAD_INPUT,
+                             "custom force %d, `%s`, has had no function since the world was "
+                             "deserialised; give it one with weft_world_bind_force",
+                             i, world->model.forces[i].force.name);
     return WEFT_OK;
 }
 

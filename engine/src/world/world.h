@@ -22,6 +22,16 @@ typedef struct weft_offload {
     weft_edits edits;           /* since it last looked */
 } weft_offload;
 
+/* The callbacks of the program that has the world. */
+typedef struct weft_host {
+    weft_warning_callback *warn;
+    void *warn_user;
+    weft_cancel_callback *cancel;
+    void *cancel_user;
+    weft_step_callback *observe;
+    void *observer;
+} weft_host;
+
 struct weft_world {
     weft_model model;
     weft_settings settings;
@@ -34,22 +44,26 @@ struct weft_world {
     char *sources; /* paths of the meshes that were read, each ended by a zero */
     size_t source_bytes, source_capacity;
 
+    /* Names the last edit that set each bit. No two edits in a process have the same, so worlds that
+     * share a revision are copies of one, and neither has had such an edit since. */
+    uint64_t revisions[WEFT_EDIT_KINDS];
+
     weft_state state;
 
     struct weft_cache *cache; /* or NULL */
     weft_edits stale;         /* what the cache has not taken in */
     weft_offload offload;
 
-    weft_warning_callback *warn;
-    void *warn_user;
-    bool (*cancel)(void *user);
-    void *cancel_user;
-    weft_step_callback *observe;
-    void *observer;
+    weft_host host;
 };
 
 /* Every edit ends here, with what it has touched. */
 WEFT_FOR_GPU void weft_note_edits(weft_world *world, weft_edits edits);
+
+void weft_stamp_revisions(weft_world *world, weft_edits edits);
+
+/* All that may differ between two models, by their revisions. */
+weft_edits weft_edits_apart(const weft_world *a, const weft_world *b);
 
 /* Frames a second. */
 WEFT_FOR_GPU double weft_frame_rate(const weft_settings *settings);
@@ -77,9 +91,8 @@ weft_status weft_index_of(const weft_world *world, int32_t id, int32_t *index, w
 weft_status weft_leader_index_of(const weft_world *world, int32_t id, int32_t *index,
                                  weft_error *error);
 
-/* Copies its name and particles to a new arena of the record's own. False without memory; that
- * arena must be released either way. */
-bool weft_own_force(weft_force_record *record);
+/* Fails if a custom force has no function, as after weft_world_deserialize. */
+weft_status weft_require_bound_forces(const weft_world *world, weft_error *error);
 
 /* Frees a particle that has just been placed from the walls that it is far past. */
 void weft_note_strays(weft_world *world, int32_t index);

@@ -2,6 +2,7 @@
 
 #include <sched.h>
 #include <signal.h>
+#include <time.h>
 
 bool weft_thread_start(weft_thread_handle *thread, void *(*run)(void *), void *argument) {
     sigset_t all, host;
@@ -40,6 +41,16 @@ void weft_monitor_unlock(weft_monitor *monitor) {
 
 void weft_monitor_wait(weft_monitor *monitor) {
     pthread_cond_wait(&monitor->condition, &monitor->mutex);
+}
+
+void weft_monitor_wait_for(weft_monitor *monitor, double seconds) {
+    enum { NANOSECONDS = 1000000000 };
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    const long long nanoseconds = end.tv_nsec + (long long)(seconds * NANOSECONDS);
+    end.tv_sec += nanoseconds / NANOSECONDS;
+    end.tv_nsec = nanoseconds % NANOSECONDS;
+    pthread_cond_timedwait(&monitor->condition, &monitor->mutex, &end);
 }
 
 void weft_monitor_wake_all(weft_monitor *monitor) {

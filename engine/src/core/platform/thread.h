@@ -31,8 +31,9 @@ void weft_monitor_destroy(weft_monitor *monitor);
 void weft_monitor_lock(weft_monitor *monitor);
 void weft_monitor_unlock(weft_monitor *monitor);
 
-/* Both need the lock. A wait gives it up meanwhile, and may end without cause. */
+/* These need the lock. A wait gives it up meanwhile, and may end without cause. */
 void weft_monitor_wait(weft_monitor *monitor);
+void weft_monitor_wait_for(weft_monitor *monitor, double seconds); /* at most */
 void weft_monitor_wake_all(weft_monitor *monitor);
 
 #endif

@@ -94,6 +94,24 @@ static weft_status read_whole(FILE *file, const char *path, char **text, size_t 
     return ferror(file) ? WEFT_FAIL_ON_FILE(path, "read", error) : WEFT_OK;
 }
 
+/* Mends in place what JSON allows and libyaml does not. */
+static weft_status mend_and_parse(weft_document *document, char *text, size_t length,
+                                  weft_node *root, weft_error *error) {
+    weft_blank_harmless_tabs(text);
+    return parse(document, text, weft_join_surrogates(text, length), root, error);
+}
+
+weft_status weft_parse_yaml_content(weft_document *document, const char *content, weft_node *root,
+                                    weft_error *error) {
+    const size_t length = strlen(content);
+    char *text = weft_allocate(length + 1, 1);
+    if (!text) return WEFT_OUT_OF_MEMORY(error);
+    memcpy(text, content, length + 1);
+    const weft_status status = mend_and_parse(document, text, length, root, error);
+    weft_free(text);
+    return status;
+}
+
 weft_status weft_parse_yaml_file(weft_document *document, weft_node *root, weft_error *error) {
     const char *path = root->place.source;
     WEFT_TRY(weft_check_input(path, MOST_FILE_MIB, error));
@@ -103,10 +121,7 @@ weft_status weft_parse_yaml_file(weft_document *document, weft_node *root, weft_
     size_t length = 0;
     weft_status status = read_whole(file, path, &text, &length, error);
     fclose(file);
-    if (status == WEFT_OK) {
-        weft_blank_harmless_tabs(text);
-        status = parse(document, text, weft_join_surrogates(text, length), root, error);
-    }
+    if (status == WEFT_OK) status = mend_and_parse(document, text, length, root, error);
     weft_free(text);
     return status;
 }
