@@ -25,6 +25,7 @@ add_executable(weft-bench
   harness/options.c
   harness/peak.c
   harness/report.c
+  suites/batch.c
   suites/crossover.c
   suites/curves.c
   suites/drape.c
@@ -84,6 +85,7 @@ endif()
 add_test(NAME bench COMMAND weft-bench methods --sizes 12 --frames 20 --repeats 1)
 add_test(NAME bench_gpu COMMAND weft-bench methods --device gpu --sizes 12 --frames 20 --repeats 1)
 add_test(NAME bench_world COMMAND weft-bench world --sizes 12 --frames 2 --repeats 1)
+add_test(NAME bench_batch COMMAND weft-bench batch --sizes 6 --frames 2 --repeats 1)
 add_test(NAME bench_garments
   COMMAND python3 -B ${CMAKE_CURRENT_SOURCE_DIR}/tests/test_garments.py $<TARGET_FILE:weft-bench>)
 

@@ -10,6 +10,6 @@ typedef void suite_function(const bench_options *options, bench_report *report);
 
 suite_function methods_suite, sizes_suite, threads_suite, together_suite, factor_suite,
     scenes_suite, crossover_suite, peers_suite, fabric_suite, world_suite, contact_suite,
-    garments_suite, drape_suite, gpu_suite;
+    garments_suite, drape_suite, batch_suite, gpu_suite;
 
 #endif

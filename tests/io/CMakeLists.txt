@@ -29,6 +29,15 @@ weft_reach_inside(test_checkpoint)
 target_link_libraries(test_checkpoint PRIVATE weft_test_files PkgConfig::Zlib)
 target_link_options(test_checkpoint PRIVATE -Wl,--wrap=posix_memalign)
 
+# Counts and refuses the engine's allocations.
+weft_add_test(copies)
+weft_reach_inside(test_copies)
+target_link_libraries(test_copies PRIVATE weft_test_files)
+target_link_options(test_copies PRIVATE -Wl,--wrap=posix_memalign)
+
+weft_add_test(batch)
+target_link_libraries(test_batch PRIVATE weft_test_files)
+
 weft_add_test(characters)
 target_link_libraries(test_characters PRIVATE weft_test_files weft_gait)
 

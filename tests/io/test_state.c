@@ -1,6 +1,6 @@
 /* The state is all that a run depends on. Two worlds get the same random edits. Between frames, one
- * of them is also cloned, saved and restored, robbed of its cache, queried, made to fail, or set to
- * what it is. Both must go on alike, bit for bit. */
+ * of them is also cloned, saved and restored, reset, sent as bytes, robbed of its cache, queried,
+ * made to fail, or set to what it is. Both must go on alike, bit for bit. */
 #include "io/runs.h"
 
 #include "core/random.h"
@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES = 16 };
+enum { FRAMES = 18 };
 
 static double uniform(uint64_t *random, double low, double high) {
     return low + (high - low) * (weft_random_signed(random) + 1) / 2;
@@ -149,6 +149,29 @@ static weft_world *save_step_and_restore(weft_world *world) {
     return world;
 }
 
+/* The cache has taken the edits in, and must give them up again. */
+static weft_world *edit_step_and_reset(weft_world *world) {
+    static uint64_t random;
+    weft_world *snapshot = NULL;
+    assert_ok(weft_world_clone(world, &snapshot, &test_error));
+    for (int32_t i = 0; i < 2; i++)
+        EDITS[weft_random_below(&random, WEFT_COUNT_OF(EDITS))](world, &random);
+    weft_world_advance(world, weft_world_time(world) + 0.01, NULL);
+    assert_ok(weft_world_assign(world, snapshot, &test_error));
+    weft_world_destroy(snapshot);
+    return world;
+}
+
+static weft_world *send_as_bytes(weft_world *world) {
+    const size_t size = weft_world_serialize(world, NULL, 0);
+    void *bytes = test_malloc(size);
+    assert_int_equal(weft_world_serialize(world, bytes, size), size);
+    weft_world_destroy(world);
+    assert_ok(weft_world_deserialize(bytes, size, &world, &test_error));
+    test_free(bytes);
+    return world;
+}
+
 static weft_world *drop_the_cache(weft_world *world) {
     weft_drop_cache(world);
     return world;
@@ -233,6 +256,8 @@ static const struct {
     disturbance *apply;
 } DISTURBANCES[] = {{"a clone", clone},
                     {"a restore", save_step_and_restore},
+                    {"a reset", edit_step_and_reset},
+                    {"serialising", send_as_bytes},
                     {"dropping the cache", drop_the_cache},
                     {"a query", query},
                     {"a failed advance", fail_an_advance},

@@ -35,8 +35,8 @@ typedef struct weft_force {
 WEFT_API weft_status weft_world_add_force(weft_world *world, const weft_force *force,
                                           weft_error *error);
 
-/* Gives a custom force its function again after weft_world_deserialize; until then the world refuses
- * to step. This is no edit: the function must give what the old one gave. */
+/* Gives a custom force its function again after weft_world_deserialize; until then the world
+ * refuses to step. This is no edit: the function must give what the old one gave. */
 WEFT_API weft_status weft_world_bind_force(weft_world *world, int32_t index,
                                            void (*evaluate)(void *user, weft_element *element),
                                            void *user, weft_error *error);

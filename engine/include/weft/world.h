@@ -44,10 +44,10 @@ WEFT_API weft_status weft_world_create(int32_t dimensions, weft_world **world, w
 WEFT_API weft_status weft_world_clone(const weft_world *world, weft_world **copy,
                                       weft_error *error);
 
-/* Makes `world` as `source` is, in contents, settings and state, so that a clone is a snapshot which
- * also undoes edits. It keeps its callbacks for warnings, steps and cancelling, its GPU, and what it
- * has compiled of all that the two still share. A source on a GPU must be fetched first. Pointers
- * into `world` are no longer valid after a success. */
+/* Makes `world` as `source` is, in contents, settings and state, so that a clone is a snapshot
+ * which also undoes edits. It keeps its callbacks for warnings, steps and cancelling, its GPU, and
+ * what it has compiled of all that the two still share. A source on a GPU must be fetched first.
+ * Pointers into `world` are no longer valid after a success. */
 WEFT_API weft_status weft_world_assign(weft_world *world, const weft_world *source,
                                        weft_error *error);
 
@@ -56,9 +56,9 @@ WEFT_API weft_status weft_world_assign(weft_world *world, const weft_world *sour
  * for keeping. A world on a GPU must be fetched first. */
 WEFT_API size_t weft_world_serialize(const weft_world *world, void *bytes, size_t capacity);
 
-/* Makes a world of such bytes, which goes on bit for bit. It has no callbacks, and its custom forces
- * need weft_world_bind_force. Bytes that are damaged, cut short or of another build are refused, but
- * forged ones are not found out: take them only from a source that you trust. */
+/* Makes a world of such bytes, which goes on bit for bit. It has no callbacks, and its custom
+ * forces need weft_world_bind_force. Bytes that are damaged, cut short or of another build are
+ * refused, but forged ones are not found out: take them only from a source that you trust. */
 WEFT_API weft_status weft_world_deserialize(const void *bytes, size_t size, weft_world **world,
                                             weft_error *error);
 

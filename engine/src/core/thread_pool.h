@@ -28,8 +28,8 @@ void weft_parallel_for(weft_thread_pool *pool, int32_t count, weft_task *task, v
 /* The same, but tasks start in order, so that a task may wait for an earlier one. */
 void weft_parallel_queue(weft_thread_pool *pool, int32_t count, weft_task *task, void *context);
 
-/* While this is on, the calling thread runs every loop of any pool by itself, and leaves the workers
- * asleep. Returns whether it was on. */
+/* While this is on, the calling thread runs every loop of any pool by itself, and leaves the
+ * workers asleep. Returns whether it was on. */
 bool weft_work_alone(bool alone);
 
 /* The wall time of the loops of more than one task since the last call, on any number of threads.

@@ -11,7 +11,8 @@ void *weft_array_items(const weft_array *array) {
 void weft_replace_array(weft_walk *walk, const weft_array *array, const void *from, size_t bytes) {
     void *items = NULL;
     if (!walk->failed && from && (array->arena || bytes > 0)) {
-        items = array->arena ? weft_arena_allocate(array->arena, bytes, 1) : weft_allocate(bytes, 1);
+        items =
+            array->arena ? weft_arena_allocate(array->arena, bytes, 1) : weft_allocate(bytes, 1);
         walk->failed = !items;
     }
     if (items) memcpy(items, from, bytes);

@@ -20,7 +20,8 @@ typedef struct weft_array {
 typedef struct weft_walk {
     void (*visit)(struct weft_walk *walk, const weft_array *array);
     bool replaces;
-    bool is_reading; /* from bytes: a pointer says only whether there is an array, until its visit */
+    bool
+        is_reading; /* from bytes: a pointer says only whether there is an array, until its visit */
     bool failed;
 } weft_walk;
 
@@ -41,9 +42,9 @@ static inline weft_arena *weft_walk_arena(const weft_walk *walk, weft_arena *are
     (walk)->visit(walk, &(weft_array){#array, &(array), (int64_t)(count), sizeof *(array), arena})
 
 /* One on the heap that grows by WEFT_RESERVE. */
-#define WEFT_WALK_GROWING(walk, array, capacity, count)                  \
-    do {                                                                 \
-        WEFT_WALK(walk, NULL, array, count);                             \
+#define WEFT_WALK_GROWING(walk, array, capacity, count)                   \
+    do {                                                                  \
+        WEFT_WALK(walk, NULL, array, count);                              \
         if ((walk)->replaces) (capacity) = (array) ? (size_t)(count) : 0; \
     } while (0)
 

@@ -81,7 +81,8 @@ static weft_status stand_for_cloth(loader *load, const char *key, weft_error *er
 /* The file may be a sewing pattern, which no scene is like. */
 static weft_status read_yaml(loader *load, weft_error *error) {
     weft_node *root = &load->document.root;
-    WEFT_TRY(load->text ? weft_parse_yaml_content(&load->document, load->text, root, error) : weft_parse_yaml_file(&load->document, root, error));
+    WEFT_TRY(load->text ? weft_parse_yaml_content(&load->document, load->text, root, error)
+                        : weft_parse_yaml_file(&load->document, root, error));
     if (!load->text && weft_node_find(root, "pattern"))
         WEFT_TRY(stand_for_cloth(load, "pattern", error));
     return apply_overrides(load, error);

@@ -51,7 +51,8 @@ void weft_linear_solver_release(weft_linear_solver *solver) {
 }
 
 bool weft_linear_solver_adopt(weft_linear_solver *solver, const weft_solver_choices *choices) {
-    const bool suits = choices->has_analysis && weft_choices_share_analysis(&solver->choices, choices);
+    const bool suits =
+        choices->has_analysis && weft_choices_share_analysis(&solver->choices, choices);
     if (solver->preconditioner && !suits) {
         if (!solver->kept && !keep_preconditioner(solver)) return false;
         solver->keeps_next = true;

@@ -12,8 +12,8 @@ typedef struct weft_linear_solver {
     weft_cg cg;
     weft_solver_choices choices;
     weft_preconditioner *preconditioner; /* made from the choices when it is first needed */
-    /* A run that is taken back, as by a reset, starts with the same analysis each time. So from then
-     * on one is kept for it, and `preconditioner` may be that one. */
+    /* A run that is taken back, as by a reset, starts with the same analysis each time. So from
+     * then on one is kept for it, and `preconditioner` may be that one. */
     weft_preconditioner *kept;
     weft_solver_choices kept_choices;
     bool keeps_next;

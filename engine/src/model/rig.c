@@ -7,7 +7,8 @@
 #include <math.h>
 
 #define OWN(owner, member, count) \
-    walk->visit(walk, &(weft_array){#member, &(owner)->member, count, sizeof *(owner)->member, arena})
+    walk->visit(walk,             \
+                &(weft_array){#member, &(owner)->member, count, sizeof *(owner)->member, arena})
 
 static void walk_skeleton(weft_walk *walk, weft_arena *arena, weft_rig *rig) {
     OWN(rig, positions, 3 * (int64_t)rig->vertex_count);
@@ -33,7 +34,8 @@ static void walk_keys(weft_walk *walk, weft_arena *arena, weft_channel *channel)
 void weft_walk_rig(weft_walk *walk, weft_arena *arena, weft_rig *rig) {
     walk_skeleton(walk, arena, rig);
     weft_channel *channels = walk_channels(walk, arena, rig);
-    for (int32_t i = 0; channels && i < rig->channel_count; i++) walk_keys(walk, arena, &channels[i]);
+    for (int32_t i = 0; channels && i < rig->channel_count; i++)
+        walk_keys(walk, arena, &channels[i]);
 }
 
 /* Copies a rig's arrays, and remembers the first that is missing. */

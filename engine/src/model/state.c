@@ -31,7 +31,8 @@ void weft_walk_state(weft_walk *walk, weft_state *state, const weft_model *model
     OWN(rest_records, state->rest.is_watched ? particles : 0);
     WEFT_WALK_GROWING(walk, contacts->items, contacts->capacity, contacts->count);
     WEFT_WALK_GROWING(walk, contacts->marks, contacts->mark_capacity, contacts->mark_count);
-    WEFT_WALK_GROWING(walk, contacts->sortings, contacts->sorting_capacity, contacts->sorting_count);
+    WEFT_WALK_GROWING(walk, contacts->sortings, contacts->sorting_capacity,
+                      contacts->sorting_count);
     WEFT_WALK_GROWING(walk, solver->couplings, solver->coupling_capacity, solver->coupling_count);
     WEFT_WALK_GROWING(walk, solver->contacts, solver->contact_capacity, solver->contact_count);
 }

@@ -56,10 +56,10 @@ void weft_walk_force(weft_walk *walk, weft_force_record *record) {
 }
 
 /* Records that could not be copied are not there to be released. */
-#define WALK_RECORDS(name, count)                                              \
-    do {                                                                       \
-        WEFT_WALK_GROWING(walk, model->name, world->capacity.name, count);     \
-        if (walk->replaces && !model->name) (count) = 0;                       \
+#define WALK_RECORDS(name, count)                                          \
+    do {                                                                   \
+        WEFT_WALK_GROWING(walk, model->name, world->capacity.name, count); \
+        if (walk->replaces && !model->name) (count) = 0;                   \
     } while (0)
 
 void weft_walk_structure(weft_walk *walk, weft_world *world) {

@@ -13,8 +13,8 @@ typedef void weft_surface_visitor(weft_walk *walk, weft_mesh_collider *surface);
 
 void weft_walk_world(weft_walk *walk, weft_world *world, weft_surface_visitor *visit_surface);
 
-/* Its first part: those that only an edit of the topology moves, and so all that the cache may point
- * into. */
+/* Its first part: those that only an edit of the topology moves, and so all that the cache may
+ * point into. */
 void weft_walk_structure(weft_walk *walk, weft_world *world);
 
 void weft_walk_cloth(weft_walk *walk, weft_cloth_record *cloth);

@@ -146,7 +146,8 @@ static weft_status check_batch(batch *self, const weft_batch_options *options, w
 weft_status weft_worlds_advance(weft_world *const *worlds, int32_t count, const double *until,
                                 const weft_batch_options *options, weft_status *statuses,
                                 weft_error *errors, weft_error *error) {
-    batch self = {worlds, count, until, WEFT_BATCH_OPTIONS_INIT, statuses, errors, .culprit = count};
+    batch self = {worlds,   count,  until,           WEFT_BATCH_OPTIONS_INIT,
+                  statuses, errors, .culprit = count};
     const weft_status refusal = check_batch(&self, options, &self.cause);
     self.status = refusal;
     if (refusal == WEFT_OK) run(&self);

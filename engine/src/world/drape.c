@@ -127,8 +127,8 @@ static weft_status drape(draper *self, const weft_outlines *outlines, double edg
     WEFT_TRY(weft_mesh_panels(&self->panels, self->arena, outlines, coarse, error));
     self->joints = WEFT_NEW(self->arena, vec3, self->panels.joint_count);
     if (!self->joints) return WEFT_OUT_OF_MEMORY(error);
-    WEFT_TRY(weft_dress(&self->panels, body, self->world->host.cancel, self->world->host.cancel_user,
-                        self->joints, error));
+    WEFT_TRY(weft_dress(&self->panels, body, self->world->host.cancel,
+                        self->world->host.cancel_user, self->joints, error));
     WEFT_TRY(settle(self, error));
     while (self->panels.edge > edge) {
         if (!refine(self)) return WEFT_OUT_OF_MEMORY(error);

@@ -20,11 +20,11 @@ typedef struct header {
 
 static header header_of(size_t size) {
     static const size_t sizes[] = {
-        sizeof(weft_world),          sizeof(weft_model),           sizeof(weft_state),
-        sizeof(weft_particle_record), sizeof(weft_spring_record),  sizeof(weft_cloth_record),
-        sizeof(weft_force_record),   sizeof(weft_collider_record), sizeof(weft_drive),
-        sizeof(weft_fabric),         sizeof(weft_particle_state),  sizeof(weft_collider_move),
-        sizeof(weft_solid_contacts), sizeof(weft_cached_contact),  sizeof(weft_rig)};
+        sizeof(weft_world),           sizeof(weft_model),           sizeof(weft_state),
+        sizeof(weft_particle_record), sizeof(weft_spring_record),   sizeof(weft_cloth_record),
+        sizeof(weft_force_record),    sizeof(weft_collider_record), sizeof(weft_drive),
+        sizeof(weft_fabric),          sizeof(weft_particle_state),  sizeof(weft_collider_move),
+        sizeof(weft_solid_contacts),  sizeof(weft_cached_contact),  sizeof(weft_rig)};
     header own = {.layout = weft_checksum(0, sizes, sizeof sizes), .size = size};
     memcpy(own.magic, MAGIC, sizeof MAGIC);
     snprintf(own.version, sizeof own.version, "%s", weft_version());

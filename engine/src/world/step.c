@@ -180,7 +180,8 @@ static weft_step begin_step(weft_world *world, double h) {
 
 static void report_step(const weft_step *step) {
     const weft_world *world = step->world;
-    if (world->host.observe) world->host.observe(world->host.observer, step->cache->stepper.time, step->h);
+    if (world->host.observe)
+        world->host.observe(world->host.observer, step->cache->stepper.time, step->h);
 }
 
 weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *schedule,

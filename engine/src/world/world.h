@@ -44,8 +44,8 @@ struct weft_world {
     char *sources; /* paths of the meshes that were read, each ended by a zero */
     size_t source_bytes, source_capacity;
 
-    /* Names the last edit that set each bit. No two edits in a process have the same, so worlds that
-     * share a revision are copies of one, and neither has had such an edit since. */
+    /* Names the last edit that set each bit. No two edits in a process have the same, so worlds
+     * that share a revision are copies of one, and neither has had such an edit since. */
     uint64_t revisions[WEFT_EDIT_KINDS];
 
     weft_state state;

@@ -10,7 +10,7 @@ weft_status weft_parse_yaml_file(weft_document *document, weft_node *root, weft_
 
 /* What such a file would hold. */
 weft_status weft_parse_yaml_content(weft_document *document, const char *content, weft_node *root,
- weft_error *error);
+                                    weft_error *error);
 
 weft_status weft_parse_yaml_text(weft_document *document, const char *text, weft_node *root,
                                  weft_error *error);
