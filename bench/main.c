@@ -145,8 +145,8 @@ static void check_method(const bench_suite *suite, const bench_method *method, b
         errx(EXIT_BAD_USAGE, "%s runs only in the suite `%s`", method->name,
              home == ALL_ENGINES ? "peers" : "garments");
     if (method->keeps_settings != takes_own)
-        errx(EXIT_BAD_USAGE, "`own` is Weft's one method in `world`, `contact`, `garments` and "
-                             "`drape`, and only there");
+        errx(EXIT_BAD_USAGE, "`own` is Weft's one method in `world`, `contact`, `garments`, "
+                             "`drape` and `batch`, and only there");
     if (on_gpu && !is_peer(method) && method->integrator != WEFT_SYMPLECTIC_EULER)
         errx(EXIT_BAD_USAGE, "the GPU runs only symplectic-euler, not %s", method->name);
     if (is_explicit(method) && suite->scope == IMPLICIT_METHODS)
