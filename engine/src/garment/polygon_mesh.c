@@ -178,6 +178,16 @@ static bool export_mesh(const mesher *self, weft_polygon_mesh *mesh, weft_arena 
     return true;
 }
 
+/* False without memory. */
+static bool triangulate(mesher *self, vec2 low, vec2 high, weft_polygon_mesh *mesh,
+                        weft_arena *arena) {
+    const weft_arena *scratch = self->delaunay.arena;
+    mesh->crossing = add_sides(self);
+    if (scratch->failed || mesh->crossing >= 0) return !scratch->failed;
+    fill(self, low, high);
+    return !scratch->failed && export_mesh(self, mesh, arena);
+}
+
 bool weft_mesh_polygon(weft_polygon_mesh *mesh, weft_arena *arena, const vec2 *polygon,
                        int32_t count, double edge) {
     vec2 low = polygon[0], high = low;
@@ -192,10 +202,8 @@ bool weft_mesh_polygon(weft_polygon_mesh *mesh, weft_arena *arena, const vec2 *p
                    .point_of = WEFT_NEW(&scratch, int32_t, count),
                    .edge = edge};
     *mesh = (weft_polygon_mesh){0};
-    if (self.point_of && weft_delaunay_create(&self.delaunay, &scratch, low, size))
-        mesh->crossing = add_sides(&self);
-    if (!scratch.failed && mesh->crossing < 0) fill(&self, low, high);
-    const bool done = !scratch.failed && (mesh->crossing >= 0 || export_mesh(&self, mesh, arena));
+    const bool done = self.point_of && weft_delaunay_create(&self.delaunay, &scratch, low, size) &&
+                      triangulate(&self, low, high, mesh, arena);
     weft_arena_release(&scratch);
     return done;
 }
