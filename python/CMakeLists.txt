@@ -13,6 +13,17 @@ if(WEFT_WITH_FORMATS)
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/scenes ${package}/scenes SYMBOLIC)
 endif()
 
+# What a wheel takes along from this machine. Any Python has zlib, and the rest is loaded on demand.
+set(dependencies "")
+if(WEFT_WITH_FORMATS)
+  foreach(name Jansson Utf8proc Yaml)
+    get_target_property(files PkgConfig::${name} INTERFACE_LINK_LIBRARIES)
+    list(GET files 0 file)
+    string(APPEND dependencies "${file}\n")
+  endforeach()
+endif()
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/dependencies.txt "${dependencies}")
+
 add_custom_target(weft_python ALL)
 
 # Puts a shared library in the package under this name, with the platform's prefix and suffix.

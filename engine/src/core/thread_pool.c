@@ -28,6 +28,8 @@ struct weft_thread_pool {
     alignas(CACHE_LINE) atomic_int sleepers;
     atomic_bool stopping;
     int32_t size;
+    int32_t started; /* threads that run, with the caller's */
+    unsigned forks;  /* weft_fork_count when they started */
     weft_vector_path path;
     weft_monitor monitor;
     worker_slot workers[];
@@ -87,6 +89,19 @@ static void *serve(void *argument) {
     return NULL;
 }
 
+/* In the child of a fork, this forgets the parent's workers and whatever they held. */
+static void start_workers(weft_thread_pool *pool, int32_t threads) {
+    pool->forks = weft_fork_count();
+    atomic_store(&pool->inside, 0);
+    atomic_store(&pool->sleepers, 0);
+    weft_monitor_create(&pool->monitor);
+    for (pool->started = 1; pool->started < threads; pool->started++) {
+        worker_slot *worker = &pool->workers[pool->started];
+        worker->pool = pool;
+        if (!weft_thread_start(&worker->thread, serve, worker)) break;
+    }
+}
+
 static void announce(weft_thread_pool *pool, unsigned epochs) {
     atomic_fetch_add(&pool->epoch, epochs);
     if (atomic_load(&pool->sleepers) == 0) return;
@@ -109,6 +124,7 @@ static void share_out(weft_thread_pool *pool, int32_t shares, int32_t count, wef
         for (int32_t i = 0; i < count; i++) task(context, i, 0);
         return;
     }
+    if (pool->forks != weft_fork_count()) start_workers(pool, pool->size);
     for (int32_t i = 0; i < shares; i++) {
         const int32_t first = (int32_t)((int64_t)count * i / shares);
         atomic_store_explicit(&pool->workers[i].next, first, memory_order_relaxed);
@@ -150,20 +166,17 @@ weft_thread_pool *weft_thread_pool_create(int32_t threads, weft_vector_path path
     weft_thread_pool *pool = weft_allocate(1, sizeof *pool + threads * sizeof(worker_slot));
     if (!pool) return NULL;
     pool->path = path == WEFT_VECTOR_BEST ? weft_best_vector_path() : path;
-    weft_monitor_create(&pool->monitor);
-    for (pool->size = 1; pool->size < threads; pool->size++) {
-        worker_slot *worker = &pool->workers[pool->size];
-        worker->pool = pool;
-        if (!weft_thread_start(&worker->thread, serve, worker)) break;
-    }
+    start_workers(pool, threads);
+    pool->size = pool->started;
     return pool;
 }
 
 void weft_thread_pool_destroy(weft_thread_pool *pool) {
     if (!pool) return;
+    if (pool->forks != weft_fork_count()) start_workers(pool, 1);
     atomic_store(&pool->stopping, true);
     announce(pool, 2);
-    for (int32_t i = 1; i < pool->size; i++) weft_thread_join(&pool->workers[i].thread);
+    for (int32_t i = 1; i < pool->started; i++) weft_thread_join(&pool->workers[i].thread);
     weft_monitor_destroy(&pool->monitor);
     weft_free(pool);
 }

@@ -69,6 +69,7 @@ target_sources(weft_objects PRIVATE
   scene/values.c
   text/input.c
   text/lines.c
+  text/matio_library.c
   text/numbers.c
   text/place.c
   text/warnings.c
@@ -84,4 +85,13 @@ target_sources(weft_objects PRIVATE
   yaml/surrogates.c
   yaml/tabs.c)
 target_link_libraries(weft_objects
-  PRIVATE PkgConfig::Jansson PkgConfig::Matio PkgConfig::Utf8proc PkgConfig::Yaml PkgConfig::Zlib)
+  PRIVATE PkgConfig::Jansson PkgConfig::Utf8proc PkgConfig::Yaml PkgConfig::Zlib)
+
+# matio is loaded later, by the major version in its file's name.
+list(GET Matio_LINK_LIBRARIES 0 matio_link)
+file(REAL_PATH ${matio_link} matio_file)
+string(REGEX REPLACE ".*\\.so\\.([0-9]+).*" "\\1" matio_soversion ${matio_file})
+set(Matio_SOVERSION ${matio_soversion} CACHE INTERNAL "")
+target_include_directories(weft_objects SYSTEM PRIVATE ${Matio_INCLUDE_DIRS})
+set_source_files_properties(text/matio_library.c TARGET_DIRECTORY weft_objects PROPERTIES
+  COMPILE_DEFINITIONS WEFT_MATIO_SOVERSION=${Matio_SOVERSION})

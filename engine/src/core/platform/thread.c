@@ -4,7 +4,23 @@
 #include <signal.h>
 #include <time.h>
 
+static unsigned forks; /* written only while the process has one thread */
+
+static void count_fork(void) {
+    forks++;
+}
+
+static void watch_forks(void) {
+    pthread_atfork(NULL, NULL, count_fork);
+}
+
+unsigned weft_fork_count(void) {
+    return forks;
+}
+
 bool weft_thread_start(weft_thread_handle *thread, void *(*run)(void *), void *argument) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, watch_forks);
     sigset_t all, host;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &host); /* for the new thread to inherit */

@@ -13,6 +13,9 @@ typedef struct weft_thread_handle {
 bool weft_thread_start(weft_thread_handle *thread, void *(*run)(void *), void *argument);
 void weft_thread_join(weft_thread_handle *thread);
 
+/* Changes in the child of a fork, which has none of the threads that were started before it. */
+unsigned weft_fork_count(void);
+
 /* Offers this core to another thread. */
 void weft_thread_yield(void);
 

@@ -2,12 +2,12 @@
  * format takes an array only whole, so the frames wait in spools until the end. */
 #include "core/platform/file.h"
 #include "io/record/format.h"
+#include "io/text/matio_library.h"
 #include "io/text/place.h"
 #include "weft/step.h"
 #include "weft/world.h"
 
 #include <inttypes.h>
-#include <matio.h>
 
 enum {
     POINTS_START = 128 + 80,          /* after the headers of the file and of PointData */
@@ -17,6 +17,7 @@ enum {
 
 static weft_status admit(const weft_recording *recording, const weft_world *world, int64_t frames,
                          weft_error *error) {
+    WEFT_TRY(weft_load_matio(recording->path, error));
     const int64_t particles = recording->excerpt.particle_count;
     const int64_t values = particles > 0 ? particles * 2 * weft_world_dimensions(world) : 1;
     const int64_t most_frames = MOST_ARRAY_BYTES / (int64_t)sizeof(double) / values;
@@ -49,10 +50,10 @@ static weft_status spool_frame(const weft_recording *recording, weft_world *worl
 }
 
 static bool write_array(mat_t *file, const char *name, int rank, size_t *shape, double *values) {
-    matvar_t *array =
-        Mat_VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, rank, shape, values, MAT_F_DONT_COPY_DATA);
-    const bool written = array && Mat_VarWrite(file, array, MAT_COMPRESSION_NONE) == 0;
-    Mat_VarFree(array);
+    matvar_t *array = weft_matio.VarCreate(name, MAT_C_DOUBLE, MAT_T_DOUBLE, rank, shape, values,
+                                           MAT_F_DONT_COPY_DATA);
+    const bool written = array && weft_matio.VarWrite(file, array, MAT_COMPRESSION_NONE) == 0;
+    weft_matio.VarFree(array);
     return written;
 }
 
@@ -63,11 +64,11 @@ static bool write_arrays(const weft_recording *recording, const weft_spool *poin
                             recording->frames};
     size_t time_shape[] = {recording->frames, 1};
     /* matio's own header has the date, with which two equal runs would differ. */
-    mat_t *file = Mat_CreateVer(path, "MATLAB 5.0 MAT-file, written by Weft", MAT_FT_MAT5);
+    mat_t *file = weft_matio.CreateVer(path, "MATLAB 5.0 MAT-file, written by Weft", MAT_FT_MAT5);
     if (!file) return false;
     const bool written = write_array(file, "PointData", 3, point_shape, points->values) &&
                          write_array(file, "Time", 2, time_shape, times->values);
-    return Mat_Close(file) == 0 && written;
+    return weft_matio.Close(file) == 0 && written;
 }
 
 /* matio does not report a write that fails, but the file then comes out short. */

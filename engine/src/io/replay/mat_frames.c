@@ -2,9 +2,8 @@
  * run of PointData, an axis after another, which is read by itself. */
 #include "core/platform/file.h"
 #include "io/replay/format.h"
+#include "io/text/matio_library.h"
 #include "io/text/place.h"
-
-#include <matio.h>
 
 typedef struct mat_reader {
     mat_t *file;
@@ -16,7 +15,7 @@ static weft_status find_array(const weft_replay_index *index, const char *name, 
                               weft_error *error) {
     const mat_reader *mat = index->state;
     const weft_place file = {index->path, 0};
-    *array = Mat_VarReadInfo(mat->file, name);
+    *array = weft_matio.VarReadInfo(mat->file, name);
     if (!*array)
         return WEFT_FAIL_AT(file, error,
                             "there is no variable %s; this is no recording, or it was cut short",
@@ -58,7 +57,7 @@ static weft_status read_run(const weft_replay_index *index, matvar_t *array, int
     static const double unread = -0x1.23456789abcdep+1000;
     const mat_reader *mat = index->state;
     values[count - 1] = unread;
-    if (Mat_VarReadDataLinear(mat->file, array, values, (int)start, 1, (int)count) == 0 &&
+    if (weft_matio.VarReadDataLinear(mat->file, array, values, (int)start, 1, (int)count) == 0 &&
         values[count - 1] != unread)
         return WEFT_OK;
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s: %s is damaged or cut short", index->path,
@@ -70,7 +69,8 @@ static weft_status open_mat(weft_replay_index *index, weft_error *error) {
     FILE *trial = weft_file_open(index->path, WEFT_FILE_READ); /* matio gives no cause */
     if (!trial) return WEFT_FAIL_ON_FILE(index->path, "open", error);
     fclose(trial);
-    mat->file = Mat_Open(index->path, MAT_ACC_RDONLY);
+    WEFT_TRY(weft_load_matio(index->path, error));
+    mat->file = weft_matio.Open(index->path, MAT_ACC_RDONLY);
     if (!mat->file)
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
                          "%s: this is not a MAT-file; in Octave, write one with save -v6",
@@ -97,9 +97,10 @@ static weft_status read_mat(weft_replay_index *index, int64_t frame, double *pos
 
 static void release_mat(void *state) {
     const mat_reader *mat = state;
-    Mat_VarFree(mat->points);
-    Mat_VarFree(mat->times);
-    if (mat->file) Mat_Close(mat->file);
+    if (!mat->file) return;
+    weft_matio.VarFree(mat->points);
+    weft_matio.VarFree(mat->times);
+    weft_matio.Close(mat->file);
 }
 
 const weft_replay_format weft_mat_frames = {sizeof(mat_reader), open_mat, read_mat, release_mat};
