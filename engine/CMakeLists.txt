@@ -51,6 +51,7 @@ add_library(weft_objects OBJECT
   src/integrate/ndf.c
   src/integrate/newton.c
   src/integrate/ode.c
+  src/integrate/quadrature.c
   src/integrate/runge_kutta.c
   src/integrate/schedule.c
   src/integrate/stepper.c
@@ -174,6 +175,7 @@ add_library(weft_objects OBJECT
   src/world/cloth.c
   src/world/colliders.c
   src/world/constraints.c
+  src/world/contact_list.c
   src/world/contact_warnings.c
   src/world/convergence.c
   src/world/copies.c
@@ -195,6 +197,7 @@ add_library(weft_objects OBJECT
   src/world/host_forces.c
   src/world/id_map.c
   src/world/jerks.c
+  src/world/ledger.c
   src/world/look.c
   src/world/maps.c
     src/world/material.c
@@ -209,7 +212,9 @@ add_library(weft_objects OBJECT
   src/world/parts.c
   src/world/paths.c
   src/world/patterns.c
+  src/world/poses.c
   src/world/projection.c
+  src/world/reactions.c
   src/world/refinement.c
   src/world/removal.c
   src/world/rest.c

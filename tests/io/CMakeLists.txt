@@ -4,7 +4,7 @@ target_link_libraries(weft_test_files PUBLIC weft_test_support)
 
 foreach(name contact_scenes crossing_counter cusick sewing seams scene scene_errors overrides xsp xsp_saving xsp_demos saved_files recorder mat
     scene_world bundled_scenes obj scene_fabrics scene_meshes real_meshes unused_keys parameters recovery
-    contact_state dancer layers grips landings random_contact direction textiles)
+    contact_state dancer layers grips poses reactions landings random_contact direction textiles)
   weft_add_test(${name})
   target_link_libraries(test_${name} PRIVATE weft_test_files)
 endforeach()

@@ -82,8 +82,24 @@ WEFT_API weft_status weft_world_get_collider(const weft_world *world, int32_t in
 WEFT_API weft_status weft_world_set_collider(weft_world *world, int32_t index,
                                              const weft_collider *collider, weft_error *error);
 
-/* Where its motion has taken it by `time`: its point p is then at rotation p + translation. The
- * rotation is given row by row. */
+/* It travels to this pose during the next advance, at a steady velocity and spin and by the
+ * shorter way round, so that friction carries cloth along. Then it rests. The pose counts from
+ * where it was added: it turns about its centre, by a matrix that is given row by row, and that
+ * centre moves by `translation`. Either may be NULL, to keep what it has.
+ *
+ * The centre is a plane's point, the middle of a capsule's axis, or that of the box around a mesh.
+ * A `motion` carries the posed collider, as a ship does its crane. Poses wait for the preroll. */
+WEFT_API weft_status weft_world_move_collider_to(weft_world *world, int32_t index,
+                                                 const double translation[3],
+                                                 const double rotation[9], weft_error *error);
+
+/* Where its centre is now. */
+WEFT_API weft_status weft_world_collider_center(const weft_world *world, int32_t index,
+                                                double center[3], weft_error *error);
+
+/* Where its poses and its motion have taken it by `time`: its point p is then at rotation p +
+ * translation. The rotation is given row by row. Only the last travel between poses is remembered.
+ */
 WEFT_API weft_status weft_world_collider_pose(const weft_world *world, int32_t index, double time,
                                               double rotation[9], double translation[3],
                                               weft_error *error);

@@ -18,6 +18,7 @@
 #include "weft/obj.h"
 #include "weft/ode.h"
 #include "weft/parameters.h"
+#include "weft/reaction.h"
 #include "weft/rig.h"
 #include "weft/sewing.h"
 #include "weft/step.h"

@@ -81,7 +81,8 @@ static bool take_over_row(weft_cached_pairs *pairs, const weft_collision_mesh *m
                                contact->load * mesh->layout->inverse_mass[row],
                                weft_obstacle_surface(solid, x).normal,
                                vec3_subtract(x, weft_pose_apply(&solid->pose, contact->anchor)),
-                               x};
+                               x,
+                               {0, 0, 0}};
     }
     own->count = 0;
     return true;
@@ -96,9 +97,9 @@ bool weft_load_cached_pairs(weft_cached_pairs *pairs, const weft_collision_mesh 
     for (size_t i = 0; i < cache->count; i++) {
         const weft_cached_contact *contact = &cache->items[i];
         if (is_in_mesh(mesh, contact->sides[0]) && is_in_mesh(mesh, contact->sides[1]))
-            pairs->items[pairs->count++] =
-                (weft_cached_pair){pair_of(mesh, contact), contact->bearers, contact->pressure,
-                                   contact->normal,        contact->slip,    contact->place};
+            pairs->items[pairs->count++] = (weft_cached_pair){
+                pair_of(mesh, contact), contact->bearers, contact->pressure, contact->normal,
+                contact->slip,          contact->place,   contact->force};
     }
     if (layout->model->collider_count > 0)
         for (int32_t row = 0; row < layout->rows; row++)
@@ -135,7 +136,8 @@ static weft_cached_contact contact_of(const weft_collision_mesh *mesh,
                                    cached->pressure,
                                    cached->normal,
                                    cached->slip,
-                                   cached->place};
+                                   cached->place,
+                                   cached->force};
     if (contact.of_edges) {
         contact.sides[0] = primitive_of(
             model, first, weft_first_of(pair) - mesh->point_count - mesh->starts[first].edge);

@@ -10,7 +10,7 @@ typedef struct weft_cached_pair {
     weft_primitive_pair pair;
     uint8_t bearers;
     double pressure;
-    vec3 normal, slip, place;
+    vec3 normal, slip, place, force;
 } weft_cached_pair;
 
 typedef struct weft_cached_pairs {

@@ -1,6 +1,7 @@
 #include "contact/impact_zones.h"
 
 #include "contact/pair_law.h"
+#include "contact/pair_reactions.h"
 #include "contact/tangles.h"
 #include "model/sets.h"
 
@@ -27,6 +28,7 @@ typedef struct weft_push {
     weft_separation separation;
     double gap, tolerance;
     double moves[4]; /* of each point along the normal, to open the gap by 1 */
+    double mass;     /* kg that it moves, or 0 if it dents */
     bool dents;
 } push;
 
@@ -38,6 +40,7 @@ typedef struct weft_zone {
     double weight;
     double share; /* of each member's move about the mean that stays */
     rank rank;
+    int32_t leader; /* its first point of that rank */
     bool has_impact;
 } zone;
 
@@ -49,13 +52,15 @@ bool weft_impact_zones_create(weft_impact_zones *zones, weft_arena *arena,
                               weft_broad_phase *broad_phase, const weft_pinches *pinches,
                               const bool *tangled) {
     const weft_collision_mesh *mesh = &broad_phase->paths->mesh;
-    *zones = (weft_impact_zones){broad_phase,
-                                 pinches,
-                                 tangled,
-                                 .moved = WEFT_NEW(arena, bool, mesh->point_count),
-                                 .dented = WEFT_NEW(arena, bool, mesh->point_count),
-                                 .parents = WEFT_NEW(arena, int32_t, mesh->point_count),
-                                 .zones = WEFT_NEW(arena, zone, mesh->point_count)};
+    *zones =
+        (weft_impact_zones){broad_phase,
+                            pinches,
+                            tangled,
+                            .moved = WEFT_NEW(arena, bool, mesh->point_count),
+                            .dented = WEFT_NEW(arena, bool, mesh->point_count),
+                            .parents = WEFT_NEW(arena, int32_t, mesh->point_count),
+                            .zones = WEFT_NEW(arena, zone, mesh->point_count),
+                            .reactions = WEFT_NEW(arena, vec3, weft_most_reactions(mesh->layout))};
     return weft_pair_list_create(&zones->impacts, arena, mesh);
 }
 
@@ -148,6 +153,7 @@ static void add_push(weft_impact_zones *self, const weft_primitive_pair *pair, b
     if (most == 0) return;
     /* An impact next to a pin must not fling the far corner. */
     for (int32_t k = 0; k < 4; k++) added.moves[k] /= fmax(inverse_mass, 0.01 * most);
+    added.mass = dents ? 0 : 1 / fmax(inverse_mass, 0.01 * most);
     choose_gap(paths, dents, &added);
     for (int32_t k = 0; dents && k < 4; k++)
         self->dented[pair->points[k]] = weft_is_collider_point(&paths->mesh, pair->points[k]);
@@ -167,6 +173,9 @@ static void apply_pushes(const weft_impact_zones *self) {
                 end[point] = vec3_add_scaled(end[point], lack * p->moves[k], p->separation.normal);
                 self->moved[point] = true;
             }
+            weft_push_pair_holders(&paths_of(self)->mesh, self->reactions, &p->pair,
+                                   p->separation.weights, end,
+                                   vec3_scale(lack * p->mass, p->separation.normal));
         }
 }
 
@@ -174,10 +183,11 @@ static vec3 move_of(const weft_paths *paths, int32_t point) {
     return vec3_subtract(paths->end[point], paths->start[point]);
 }
 
-static void join_zone(zone *to, rank level, double weight, vec3 move) {
+static void join_zone(zone *to, int32_t point, rank level, double weight, vec3 move) {
     if (level < to->rank) return;
     if (level > to->rank)
-        *to = (zone){.share = to->share, .rank = level, .has_impact = to->has_impact};
+        *to = (zone){
+            .share = to->share, .rank = level, .leader = point, .has_impact = to->has_impact};
     to->sum = vec3_add_scaled(to->sum, weight, move);
     to->weight += weight;
 }
@@ -222,15 +232,26 @@ static void measure_zones(const weft_impact_zones *self, int32_t pass) {
         if (yields(self, pair, pass)) continue;
         for (int32_t k = 0; k < 4; k++)
             if (weft_is_collider_point(mesh, pair->points[k]))
-                join_zone(own, COLLIDER, 1, move_of(paths, pair->points[k]));
+                join_zone(own, pair->points[k], COLLIDER, 1, move_of(paths, pair->points[k]));
     }
     for (int32_t row = 0; row < mesh->layout->rows; row++) {
         const vec3 move = move_of(paths, row);
         const rank pin = vec3_length(move) > 0 ? MOVING_PIN : STILL_PIN;
         const double mass = mesh->layout->mass[row];
-        join_zone(&self->zones[weft_root_of(self->parents, row)], mass > 0 ? FREE : pin,
+        join_zone(&self->zones[weft_root_of(self->parents, row)], row, mass > 0 ? FREE : pin,
                   mass > 0 ? mass : 1, move);
     }
+}
+
+/* A zone that follows a collider or a pin gets its momentum from that. */
+static void push_leader(const weft_impact_zones *self, const zone *own, int32_t row, vec3 change) {
+    const weft_paths *paths = paths_of(self);
+    const vec3 reaction = vec3_scale(-paths->mesh.layout->mass[row], change);
+    if (own->rank == COLLIDER)
+        weft_push_collider(self->reactions, weft_collider_of(&paths->mesh, own->leader),
+                           paths->end[row], reaction);
+    else
+        weft_push_pin(paths->mesh.layout, self->reactions, own->leader, reaction);
 }
 
 static void move_zones(const weft_impact_zones *self, int32_t pass, weft_impact_report *report) {
@@ -247,6 +268,7 @@ static void move_zones(const weft_impact_zones *self, int32_t pass, weft_impact_
             vec3_add_scaled(vec3_scale((1 - own->share) / own->weight, own->sum), own->share, move);
         report->pins_lag |= is_pin && vec3_distance(kept, move) > 1e-9;
         paths->end[point] = vec3_add(paths->start[point], kept);
+        if (point < layout->rows) push_leader(self, own, point, vec3_subtract(kept, move));
         self->moved[point] = true;
     }
 }
@@ -300,6 +322,7 @@ weft_impact_report weft_resolve_impacts(weft_impact_zones *zones) {
     for (int32_t point = 0; point < mesh->point_count; point++) zones->parents[point] = point;
     memset(zones->dented, false, mesh->point_count * sizeof *zones->dented);
     zones->push_count = 0;
+    weft_clear_reactions(mesh->layout, zones->reactions);
     for (int32_t pass = 0; pass <= 2 * ONE_ZONE; pass++) {
         search(zones);
         if (pass == FIRST_PINCHED && zones->impacts.count > 0)

@@ -34,6 +34,7 @@ typedef struct weft_impact_zones {
     bool *dented;     /* [point] of a collider: a push has made it give way in this step */
     int32_t *parents; /* [point]: the zones, as sets */
     struct weft_zone *zones;
+    vec3 *reactions; /* kg m: to the last changes, as model/reactions.h lists them */
 } weft_impact_zones;
 
 /* False without memory; release it either way. */

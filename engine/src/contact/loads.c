@@ -331,7 +331,8 @@ void weft_cache_loads(weft_loads *loads, const vec3 *positions) {
         const double most =
             MOST_GROWTH * (contact->tangent.pressure + weft_barrier_scale(&contact->barrier));
         *cached = (weft_cached_pair){contact->pair, .pressure = fmin(pressure, most),
-                                     .normal = contact->separation.normal};
+                                     .normal = contact->separation.normal,
+                                     .force = weft_contact_law_force(&law)};
         if (contact->friction_limit > 0) cached->slip = weft_contact_held_slip(&law);
         const double side = weft_is_collider_point(mesh, contact->pair.points[0]) ? -1 : 1;
         for (int32_t k = 0; k < 4; k++) {

@@ -1,5 +1,8 @@
 #include "contact/obstacles.h"
 
+#include "model/collider_moment.h"
+#include "model/reactions.h"
+
 /* m: the least depth that the penalty gets to work in, under a smaller margin. */
 static const double THINNEST_SKIN = 1e-3;
 
@@ -15,8 +18,8 @@ void weft_place_obstacles(weft_obstacle *obstacles, const weft_layout *layout, d
         const weft_collider_record *record = &model->colliders[c];
         if (record->shape.shape == WEFT_SHAPE_MESH) continue;
         const vec3 center = weft_shape_center(&record->shape);
-        const weft_pose pose =
-            weft_pose_unless_held(&record->motion, center, time, layout->state->in_preroll);
+        const weft_pose pose = weft_collider_pose_at(record, &layout->state->moves[c], time,
+                                                     layout->state->in_preroll);
         obstacles[c] = (weft_obstacle){&record->shape, pose, weft_pose_apply(&pose, center),
                                        mat3_apply(pose.rotation, vec3_from(record->shape.normal)),
                                        weft_shape_circumradius(&record->shape)};
@@ -119,7 +122,7 @@ static void stop(vec3 *v, const weft_obstacle *obstacle, vec3 x, vec3 normal) {
 }
 
 static bool confine_once(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v,
-                         vec3 *pushes) {
+                         vec3 *pushes, vec3 *impulses) {
     bool moved = false;
     for (int32_t c = weft_next_solid(sweep, -1); c >= 0; c = weft_next_solid(sweep, c)) {
         vec3 normal = {0};
@@ -127,24 +130,35 @@ static bool confine_once(const weft_sweep *sweep, int32_t row, vec3 start, vec3 
         if (!(depth > 0)) continue;
         *x = vec3_add_scaled(*x, depth + CLEARANCE, normal);
         *pushes = vec3_add(*pushes, normal);
-        if (v) stop(v, &sweep->after[c], *x, normal);
         moved = true;
+        if (!v) continue;
+        const vec3 before = *v;
+        stop(v, &sweep->after[c], *x, normal);
+        if (impulses)
+            weft_push_collider(impulses, c, *x,
+                               vec3_scale(sweep->layout->mass[row], vec3_subtract(before, *v)));
     }
     return moved;
 }
 
-vec3 weft_sweep_confine(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v) {
+static vec3 confine(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v,
+                    vec3 *impulses) {
     vec3 pushes = {0};
-    for (int32_t pass = 0; pass < MOST_PASSES && confine_once(sweep, row, start, x, v, &pushes);
-         pass++) {
+    for (int32_t pass = 0;
+         pass < MOST_PASSES && confine_once(sweep, row, start, x, v, &pushes, impulses); pass++) {
     }
     return pushes;
+}
+
+vec3 weft_sweep_confine(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v) {
+    return confine(sweep, row, start, x, v, NULL);
 }
 
 typedef struct confinement {
     const weft_sweep *sweep;
     const double *start_x;
     double *x, *v;
+    vec3 *impulses;
     atomic_bool moved;
 } confinement;
 
@@ -156,8 +170,8 @@ static void confine_tile(void *context, int32_t tile, int32_t worker) {
     for (int32_t row = rows.first; row < rows.end; row++) {
         if (layout->mass[row] == 0) continue;
         vec3 x = weft_row_get(layout, job->x, row), v = weft_row_get(layout, job->v, row);
-        const vec3 pushes =
-            weft_sweep_confine(job->sweep, row, weft_row_get(layout, job->start_x, row), &x, &v);
+        const vec3 pushes = confine(job->sweep, row, weft_row_get(layout, job->start_x, row), &x,
+                                    &v, job->impulses);
         if (vec3_dot(pushes, pushes) == 0) continue;
         weft_row_set(layout, job->x, row, x);
         weft_row_set(layout, job->v, row, v);
@@ -165,12 +179,17 @@ static void confine_tile(void *context, int32_t tile, int32_t worker) {
     }
 }
 
-bool weft_sweep_confine_all(const weft_sweep *sweep, const double *start_x, double *x, double *v) {
+bool weft_sweep_confine_all(const weft_sweep *sweep, const double *start_x, double *x, double *v,
+                            vec3 *impulses) {
     const weft_layout *layout = sweep->layout;
     confinement job = {.sweep = sweep, .start_x = start_x};
     job.x = x;
     job.v = v;
-    if (sweep->solid_count > 0)
+    job.impulses = impulses;
+    if (sweep->solid_count == 0) return false;
+    if (impulses) /* whose sums must be in the order of the rows */
+        for (int32_t tile = 0; tile < layout->tile_count; tile++) confine_tile(&job, tile, 0);
+    else
         weft_parallel_for(layout->pool, layout->tile_count, confine_tile, &job);
     return job.moved;
 }

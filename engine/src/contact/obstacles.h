@@ -72,7 +72,9 @@ vec3 weft_start_in_own_frame(const weft_obstacle *before, const weft_obstacle *a
  * none did. */
 vec3 weft_sweep_confine(const weft_sweep *sweep, int32_t row, vec3 start, vec3 *x, vec3 *v);
 
-/* The same for every free row. Returns whether any moved. */
-bool weft_sweep_confine_all(const weft_sweep *sweep, const double *start_x, double *x, double *v);
+/* The same for every free row. Adds the reactions to `impulses`, unless that is NULL. Returns
+ * whether any moved. */
+bool weft_sweep_confine_all(const weft_sweep *sweep, const double *start_x, double *x, double *v,
+                            vec3 *impulses);
 
 #endif

@@ -2,6 +2,7 @@
 
 #include "contact/dents.h"
 #include "contact/pair_law.h"
+#include "contact/pair_reactions.h"
 #include "contact/untangle.h"
 
 /* Of all contacts: fewer are not worth taking a whole step again for. */
@@ -193,10 +194,28 @@ bool weft_pipeline_has_snagged(const weft_pipeline *pipeline, const double *star
     return snags > FEW_SNAGS * (double)contacts->count;
 }
 
+void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, vec3 *forces) {
+    const weft_collision_mesh *mesh = &pipeline->paths.mesh;
+    const weft_contact_list *contacts = &pipeline->contacts.now;
+    for (size_t i = 0; i < contacts->count; i++) {
+        const weft_contact *contact = &contacts->items[i];
+        if (weft_collider_point_of(mesh, &contact->pair) < 0) continue;
+        const weft_contact_law law = weft_law_at(mesh->layout, contact, at.x, at.v);
+        if (law.depth <= 0 && law.limit == 0) continue;
+        vec3 places[4] = {0};
+        for (int32_t k = 0; k < 4; k++)
+            if (!weft_is_collider_point(mesh, contact->pair.points[k]))
+                places[k] = weft_row_get(mesh->layout, at.x, contact->pair.points[k]);
+        weft_push_pair_collider(mesh, forces, &contact->pair, contact->separation.weights, places,
+                                weft_contact_law_force(&law));
+    }
+}
+
 /* A method that remembers earlier steps would turn a sudden stop into a bounce. So after a hard
  * impact that the step was too long to follow, the two sides move together. A damping of the user's
  * own is left to act. Returns whether it changed v. */
-static bool absorb_impact(const weft_pipeline *pipeline, const weft_contact *contact, double *v) {
+static bool absorb_impact(const weft_pipeline *pipeline, const weft_contact *contact, double *v,
+                          vec3 *impulses) {
     const weft_collision_mesh *mesh = &pipeline->paths.mesh;
     const weft_layout *layout = mesh->layout;
     const weft_collider *collider = weft_pair_collider(mesh, &contact->pair);
@@ -224,15 +243,18 @@ static bool absorb_impact(const weft_pipeline *pipeline, const weft_contact *con
                          vec3_scale(impulse * weights[k] * layout->inverse_mass[row],
                                     contact->separation.normal));
     }
+    weft_push_pair_holders(mesh, impulses, &contact->pair, weights, pipeline->unresolved,
+                           vec3_scale(impulse, contact->separation.normal));
     return true;
 }
 
-bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end) {
+bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end,
+                          vec3 *impulses) {
     const weft_contact_list *contacts = &pipeline->contacts.now;
     bool changed = false;
     place_end(pipeline, end_time, end.x);
     for (size_t i = 0; i < contacts->count; i++)
-        changed |= absorb_impact(pipeline, &contacts->items[i], end.v);
+        changed |= absorb_impact(pipeline, &contacts->items[i], end.v, impulses);
     weft_cache_loads(&pipeline->loads, pipeline->unresolved);
     return changed;
 }
@@ -273,12 +295,14 @@ static void take_dents(const weft_pipeline *pipeline, weft_impact_report *report
     }
 }
 
-weft_impact_report weft_pipeline_resolve(weft_pipeline *pipeline, weft_phase end) {
+weft_impact_report weft_pipeline_resolve(weft_pipeline *pipeline, weft_phase end, vec3 *impulses) {
     const weft_paths *paths = &pipeline->paths;
     const weft_layout *layout = paths->mesh.layout;
     resolve_impacts(pipeline, paths->end_time, end.x);
     weft_impact_report report = pipeline->report;
     take_dents(pipeline, &report);
+    if (pipeline->is_resolved)
+        weft_add_reactions(layout, impulses, 1 / pipeline->loads.step, pipeline->zones.reactions);
     for (int32_t row = 0; row < layout->rows; row++) {
         const vec3 change = vec3_subtract(paths->end[row], weft_row_get(layout, end.x, row));
         if (vec3_dot(change, change) == 0) continue;

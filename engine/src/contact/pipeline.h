@@ -74,9 +74,12 @@ bool weft_pipeline_update(weft_pipeline *pipeline, double time, const double *x,
  * step. Such straight paths cut through bumps that it would have ridden over. */
 bool weft_pipeline_has_snagged(const weft_pipeline *pipeline, const double *start_v);
 
-/* Takes the integrator's result: caches its contacts, and stops hard impacts from bouncing. Returns
- * whether it has changed a velocity. */
-bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end);
+/* Adds the forces of the present contacts on the colliders: see model/reactions.h. */
+void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, vec3 *forces);
+
+/* Takes the integrator's result: caches its contacts, and stops hard impacts from bouncing. Adds
+ * the reactions to that, and returns whether it has changed a velocity. */
+bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end, vec3 *impulses);
 
 /* Whether the fail-safe would have to move some cloth by enough to give it this strain, given this
  * end. */
@@ -84,7 +87,7 @@ bool weft_pipeline_would_stretch(weft_pipeline *pipeline, double time, const dou
                                  double strain);
 
 /* Comes after that, and changes the end of the step until no path has an impact. */
-weft_impact_report weft_pipeline_resolve(weft_pipeline *pipeline, weft_phase end);
+weft_impact_report weft_pipeline_resolve(weft_pipeline *pipeline, weft_phase end, vec3 *impulses);
 
 /* The law of one of the present contacts. */
 static inline weft_contact_law weft_law_at(const weft_layout *layout, const weft_contact *contact,

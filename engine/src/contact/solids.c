@@ -2,6 +2,7 @@
 
 #include "contact/friction.h"
 #include "core/random.h"
+#include "model/reactions.h"
 
 /* The automatic stiffness stops a lone particle from 3 m/s within 5 mm, and has a share of the
  * particle's springs besides, for the cloth that it may carry. */
@@ -103,6 +104,15 @@ void weft_solids_add_force(const weft_solids *solids, const weft_evaluation *at,
         for (int32_t c = next_solid(solids, -1); c >= 0; c = next_solid(solids, c))
             if (find_contact(solids, at, row, c, &contact))
                 weft_row_add(solids->layout, f, row, weft_contact_law_force(&contact));
+}
+
+void weft_solids_add_reactions(const weft_solids *solids, const weft_evaluation *at, vec3 *forces) {
+    weft_contact_law contact;
+    for (int32_t row = 0; row < solids->layout->rows; row++)
+        for (int32_t c = next_solid(solids, -1); c >= 0; c = next_solid(solids, c))
+            if (find_contact(solids, at, row, c, &contact))
+                weft_push_collider(forces, c, weft_row_get(solids->layout, at->x, row),
+                                   vec3_scale(-1, weft_contact_law_force(&contact)));
 }
 
 static mat3 block_of(const weft_solids *solids, const weft_evaluation *at, int32_t row,

@@ -25,6 +25,9 @@ void weft_solids_cache(const weft_solids *solids, const weft_evaluation *end, do
 /* After an edit: whatever depth it added is allowed, and is taken back slowly. */
 void weft_solids_allow_overlaps(const weft_solids *solids, const weft_evaluation *now);
 
+/* Adds the forces on the solids, where they were last placed: see model/reactions.h. */
+void weft_solids_add_reactions(const weft_solids *solids, const weft_evaluation *at, vec3 *forces);
+
 /* The contacts as a force: see forces/force.h. The first comes before the next two. */
 void weft_solids_place(const weft_solids *solids, double time);
 void weft_solids_add_force(const weft_solids *solids, const weft_evaluation *at, weft_range rows,

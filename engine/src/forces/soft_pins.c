@@ -1,8 +1,8 @@
 /* A critically damped spring from a free particle to where its drive would have it:
  *     f = m (w^2 (target - x) + 2 w (target velocity - v)),     with the pin's frequency w. */
-#include "forces/force.h"
+#include "forces/soft_pins.h"
 
-#include "model/attachment.h"
+#include "forces/force.h"
 
 typedef struct soft_pins {
     int32_t count;
@@ -28,22 +28,24 @@ static double frequency_of(const weft_layout *layout, int32_t row) {
     return weft_row_particle(layout, row)->pin_frequency;
 }
 
+vec3 weft_soft_pin_pull(weft_drive_cursor *cursor, const weft_layout *layout,
+                        const weft_evaluation *at, int32_t row) {
+    const weft_moving_point target = weft_pin_target(cursor, layout, row);
+    const double w = frequency_of(layout, row);
+    const vec3 lag = vec3_subtract(target.x, weft_row_get(layout, at->x, row));
+    const vec3 lag_rate = vec3_subtract(target.v, weft_row_get(layout, at->v, row));
+    return vec3_scale(layout->mass[row] * w, vec3_add_scaled(vec3_scale(w, lag), 2, lag_rate));
+}
+
 static void add_force(const weft_term *term, const weft_evaluation *at, weft_range rows,
                       double *f) {
     const soft_pins *self = term->data;
     const weft_layout *layout = term->layout;
     weft_drive_cursor cursor;
     weft_start_cursor(&cursor, at->time);
-    for (const int32_t *row = self->rows; row < self->rows + self->count; row++) {
-        if (!weft_range_has(rows, *row)) continue;
-        const weft_moving_point target = weft_pin_target(&cursor, layout, *row);
-        const double w = frequency_of(layout, *row);
-        const vec3 lag = vec3_subtract(target.x, weft_row_get(layout, at->x, *row));
-        const vec3 lag_rate = vec3_subtract(target.v, weft_row_get(layout, at->v, *row));
-        weft_row_add(
-            layout, f, *row,
-            vec3_scale(layout->mass[*row] * w, vec3_add_scaled(vec3_scale(w, lag), 2, lag_rate)));
-    }
+    for (const int32_t *row = self->rows; row < self->rows + self->count; row++)
+        if (weft_range_has(rows, *row))
+            weft_row_add(layout, f, *row, weft_soft_pin_pull(&cursor, layout, at, *row));
 }
 
 static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_range rows,

@@ -59,6 +59,7 @@ weft_status weft_step_doubled(weft_stepper *stepper, double h, weft_error *error
     weft_sums_start(sums, stepper->error, 1, stepper->next.y);
     weft_stepper_sum(stepper, sums, 2);
 
+    weft_clear_integral(stepper);
     WEFT_TRY(step_afresh(stepper, h / 2, error));
     const double start = stepper->time;
     swap(&stepper->halfway, &stepper->next);

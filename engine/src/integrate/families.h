@@ -2,7 +2,7 @@
 #ifndef WEFT_INTEGRATE_FAMILIES_H
 #define WEFT_INTEGRATE_FAMILIES_H
 
-#include "integrate/stepper.h"
+#include "integrate/quadrature.h"
 
 typedef weft_status weft_step_function(weft_stepper *stepper, double h, weft_error *error);
 
@@ -19,15 +19,14 @@ extern const weft_controller weft_halving_controller, weft_power_controller, wef
     weft_doubling_controller;
 
 /* Gives a sample its acceleration if it has none, and then forms the sums. */
-void weft_stepper_evaluate(const weft_stepper *stepper, double time, weft_sample *sample,
+void weft_stepper_evaluate(weft_stepper *stepper, double time, weft_sample *sample,
                            const weft_sum *then, int32_t count);
 
 void weft_stepper_sum(const weft_stepper *stepper, const weft_sum *sums, int32_t count);
 
 /* Solves y = base + gamma y'(time, y) from the guess at v, and gives y its acceleration. */
-weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double gamma,
-                               weft_phase base, const double *guess, weft_sample *solution,
-                               weft_error *error);
+weft_status weft_stepper_solve(weft_stepper *stepper, double time, double gamma, weft_phase base,
+                               const double *guess, weft_sample *solution, weft_error *error);
 
 /* The largest ratio of `error` to what the tolerances allow between `now` and `next`. Clears its
  * prescribed entries. */

@@ -1,6 +1,8 @@
 /* Every linear multistep method of fixed step, from its coefficients. */
 #include "integrate/families.h"
 
+#include "core/error.h"
+
 /* The part of the step that is known beforehand. The differences come first, so that they cancel
  * before y is added, and a fixed particle stays exactly where it is. */
 static void list_known_part(const weft_stepper *stepper, const weft_multistep *table, double h,
@@ -14,6 +16,15 @@ static void list_known_part(const weft_stepper *stepper, const weft_multistep *t
         weft_sums_add(sums, h * table->slope[j], weft_slope_of(then));
     }
     weft_sums_add(sums, 1, stepper->now.y);
+}
+
+/* No method here has a weight on a state before the last. */
+static void integrate(const weft_stepper *stepper, const weft_multistep *table, double h) {
+    weft_add_to_integral(stepper, -h * table->past[1], stepper->quadrature.last_mean);
+    for (int32_t j = 0; j < table->steps; j++)
+        weft_add_to_integral(stepper, h * table->slope[j],
+                             j == 0 ? stepper->now.q : stepper->past[j - 1].q);
+    weft_add_to_integral(stepper, h * table->new_slope, stepper->next.q);
 }
 
 weft_status weft_step_multistep(weft_stepper *stepper, double h, weft_error *error) {
@@ -31,7 +42,9 @@ weft_status weft_step_multistep(weft_stepper *stepper, double h, weft_error *err
         weft_stepper_evaluate(stepper, stepper->time, &stepper->now, sums, 2);
     else
         weft_stepper_sum(stepper, sums, 2);
-    if (!implicit) return WEFT_OK;
-    return weft_stepper_solve(stepper, stepper->time + h, h * table->new_slope, stepper->base,
-                              stepper->now.y.v, &stepper->next, error);
+    if (implicit)
+        WEFT_TRY(weft_stepper_solve(stepper, stepper->time + h, h * table->new_slope, stepper->base,
+                                    stepper->now.y.v, &stepper->next, error));
+    integrate(stepper, table, h);
+    return WEFT_OK;
 }

@@ -79,6 +79,9 @@ weft_status weft_step_ndf(weft_stepper *stepper, double h, weft_error *error) {
     weft_stepper_sum(stepper, sums, 4);
     WEFT_TRY(weft_stepper_solve(stepper, stepper->time + h, h / leading, stepper->base, predicted.v,
                                 &stepper->next, error));
+    /* The trapezoidal rule, where the method is of second order or more. */
+    weft_add_to_integral(stepper, k > 1 ? h / 2 : 0, stepper->now.q);
+    weft_add_to_integral(stepper, k > 1 ? h / 2 : h, stepper->next.q);
     weft_sums_start(sums, stepper->base, 1, stepper->next.y);
     weft_sums_add(sums, -1, predicted);
     weft_sums_start(sums + 2, stepper->error, error_constant(k), stepper->base);

@@ -49,5 +49,9 @@ weft_status weft_step_runge_kutta(weft_stepper *stepper, double h, weft_error *e
         weft_sum sums[5];
         weft_stepper_evaluate(stepper, time, stage, sums, list_sums(stepper, h, i, sums));
     }
+    for (int32_t i = 0; i < table->stages; i++)
+        weft_add_to_integral(stepper, h * table->b[i], stage_of(stepper, i)->q);
+    if (stepper->next.has_a)
+        weft_copy_integrand(stepper, stepper->next.q, stepper->stages[table->stages - 1].q);
     return WEFT_OK;
 }

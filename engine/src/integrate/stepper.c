@@ -33,7 +33,7 @@ static weft_phase new_state(weft_arena *arena, int32_t size) {
 }
 
 static weft_sample new_sample(weft_arena *arena, int32_t size) {
-    return (weft_sample){new_state(arena, size), WEFT_NEW(arena, double, size), false};
+    return (weft_sample){new_state(arena, size), WEFT_NEW(arena, double, size), false, NULL};
 }
 
 bool weft_stepper_create(weft_stepper *stepper, weft_arena *arena, const weft_system *system,
@@ -77,8 +77,7 @@ void weft_stepper_tune(weft_stepper *stepper, const weft_settings *settings,
     newton->rtol = controlled ? fmax(NEWTON_SHARE * settings->rtol, FINEST_RTOL) : FINEST_RTOL;
 }
 
-/* Whether a step leaves the next one its first acceleration, or leapfrog's half-step velocity. */
-static bool hands_on_acceleration(const weft_method *method) {
+bool weft_hands_on_acceleration(const weft_method *method) {
     if (method->multistep) return method->info.implicit && method->multistep->slope[0] != 0;
     if (method->butcher) return method->butcher->ends_on_last_stage;
     return method->step != weft_step_symplectic_euler;
@@ -87,7 +86,7 @@ static bool hands_on_acceleration(const weft_method *method) {
 int32_t weft_list_history(const weft_stepper *stepper, double *vectors[WEFT_MAX_HISTORY_VECTORS]) {
     const weft_method *method = &stepper->method;
     int32_t count = 0;
-    if (hands_on_acceleration(method)) vectors[count++] = stepper->now.a;
+    if (weft_hands_on_acceleration(method)) vectors[count++] = stepper->now.a;
     for (int32_t i = 0; i < method->past_steps; i++) {
         vectors[count++] = stepper->past[i].y.x;
         vectors[count++] = stepper->past[i].y.v;
@@ -105,6 +104,7 @@ int32_t weft_list_history(const weft_stepper *stepper, double *vectors[WEFT_MAX_
 
 weft_status weft_stepper_try(weft_stepper *stepper, double h, weft_error *error) {
     stepper->next.has_a = false;
+    weft_clear_integral(stepper);
     if (stepper->controller == &weft_doubling_controller)
         return weft_step_doubled(stepper, h, error);
     return stepper->method.step(stepper, h, error);
@@ -121,6 +121,7 @@ void weft_stepper_accept(weft_stepper *stepper, double h, double end_time, bool 
     stepper->next = leaving;
     stepper->now = arrived;
     stepper->time = end_time;
+    weft_accept_integral(stepper, h);
 
     weft_history *history = &stepper->history;
     history->step = h;
@@ -137,14 +138,16 @@ void weft_stepper_sum(const weft_stepper *stepper, const weft_sum *sums, int32_t
     if (count > 0) weft_form_sums(stepper->system->pool, stepper->system->size, sums, count);
 }
 
-void weft_stepper_evaluate(const weft_stepper *stepper, double time, weft_sample *sample,
+void weft_stepper_evaluate(weft_stepper *stepper, double time, weft_sample *sample,
                            const weft_sum *then, int32_t count) {
     const weft_system *system = stepper->system;
-    if (sample->has_a)
+    if (sample->has_a) {
         weft_stepper_sum(stepper, then, count);
-    else
-        system->accelerate(system->self, (weft_point){time, sample->y.x, sample->y.v}, sample->a,
-                           then, count);
+        return;
+    }
+    const weft_point at = {time, sample->y.x, sample->y.v};
+    system->accelerate(system->self, at, sample->a, then, count);
+    weft_take_integrand(stepper, at, false, sample->q);
     sample->has_a = true;
 }
 
@@ -155,9 +158,8 @@ static void clear_prescribed(const weft_system *system, double *vector) {
 
 /* The acceleration comes from the equation. To evaluate it would multiply what error Newton leaves
  * by the stiffness. */
-weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double gamma,
-                               weft_phase base, const double *guess, weft_sample *solution,
-                               weft_error *error) {
+weft_status weft_stepper_solve(weft_stepper *stepper, double time, double gamma, weft_phase base,
+                               const double *guess, weft_sample *solution, weft_error *error) {
     const weft_implicit_equation equation = {time, gamma, base.x, base.v};
     WEFT_TRY(weft_newton_solve(&stepper->newton, &equation, guess, solution->y, error));
     const weft_sum sums[] = {weft_sum_of(solution->a, solution->y.v, -1, base.v),
@@ -165,6 +167,8 @@ weft_status weft_stepper_solve(const weft_stepper *stepper, double time, double 
     weft_stepper_sum(stepper, sums, 2);
     clear_prescribed(stepper->system, solution->a);
     solution->has_a = true;
+    weft_take_integrand(stepper, (weft_point){time, solution->y.x, solution->y.v}, true,
+                        solution->q);
     return WEFT_OK;
 }
 

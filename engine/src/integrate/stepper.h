@@ -12,7 +12,17 @@ typedef struct weft_sample {
     weft_phase y;
     double *a;
     bool has_a;
+    double *q; /* the integrand that goes with a */
 } weft_sample;
+
+/* See integrate/quadrature.h. */
+typedef struct weft_quadrature {
+    int32_t size, capacity;
+    bool is_on;        /* for this try */
+    bool knows_past;   /* the integrands of earlier steps */
+    double *integral;  /* over the try */
+    double *last_mean; /* over the step before */
+} weft_quadrature;
 
 /* What earlier steps have left for the next, beside the vectors. A restart zeroes it. */
 typedef struct weft_history {
@@ -36,6 +46,7 @@ struct weft_stepper {
     weft_sample now, past[WEFT_MAX_STEPS - 1];
     weft_phase differences[WEFT_MAX_NDF_ORDER + 2]; /* ode15s: the first backward one, and so on */
     weft_history history;
+    weft_quadrature quadrature;
 
     /* The rest holds nothing between steps, but for Newton's `update`. Each method has only what it
      * needs. */
@@ -62,6 +73,9 @@ bool weft_stepper_create(weft_stepper *stepper, weft_arena *arena, const weft_sy
 /* Takes in the settings that need no new stepper. */
 void weft_stepper_tune(weft_stepper *stepper, const weft_settings *settings,
                        weft_default_tolerances defaults);
+
+/* Whether a step leaves the next one its first acceleration, or leapfrog's half-step velocity. */
+bool weft_hands_on_acceleration(const weft_method *method);
 
 /* The most vectors that weft_list_history can give. */
 enum { WEFT_MAX_HISTORY_VECTORS = 2 + 3 * WEFT_MAX_STEPS + 2 * (WEFT_MAX_NDF_ORDER + 2) };

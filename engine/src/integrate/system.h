@@ -48,6 +48,10 @@ typedef struct weft_system {
     /* Contacts are made linear about an iterate, and may be found again here. Returns whether the
      * forces have changed, in which case Newton goes on. It may be NULL. */
     bool (*update_contacts)(void *self, weft_point at, weft_progress progress);
+
+    /* Writes what integrate/quadrature.h integrates, right after `accelerate` at the same point, or
+     * right after a solve that ended there. Only a system that turns that on needs it. */
+    void (*integrand)(void *self, weft_point at, bool is_solution, double *q);
 } weft_system;
 
 #endif

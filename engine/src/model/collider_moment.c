@@ -30,15 +30,45 @@ static void play_cache(weft_collider_moment *moment, weft_playhead at) {
     moment->rate = at.blend_rate;
 }
 
+static void follow_travel(weft_collider_moment *moment, weft_travel travel, double time) {
+    const double span = travel.arrival - travel.departure;
+    if (travel.is_scheduled) find_leg(moment, (time - travel.departure) / span, 1, 1 / span);
+}
+
+static weft_pose between_poses(const weft_collider_move *move, vec3 center, double time) {
+    weft_collider_moment leg = {0};
+    follow_travel(&leg, move->of_pose, time);
+    const weft_placement *from = &move->from, *to = &move->to;
+    const vec3 way = vec3_subtract(to->shift, from->shift);
+    const vec3 turn =
+        weft_rotation_vector(mat3_multiply(to->rotation, mat3_transpose(from->rotation)));
+    weft_pose pose = {to->rotation, center, to->shift, vec3_scale(leg.rate, way),
+                      vec3_scale(leg.rate, turn)};
+    if (leg.share == 1) return pose;
+    pose.rotation = mat3_multiply(
+        weft_rotation_about(vec3_unit(turn), leg.share * vec3_length(turn)), from->rotation);
+    pose.shift = vec3_add_scaled(from->shift, leg.share, way);
+    return pose;
+}
+
+weft_pose weft_collider_pose_at(const weft_collider_record *collider,
+                                const weft_collider_move *move, double time, bool held) {
+    const weft_collider *shape = &collider->shape;
+    vec3 center = vec3_from(shape->point);
+    if (shape->shape == WEFT_SHAPE_CAPSULE)
+        center = vec3_scale(0.5, vec3_add(center, vec3_from(shape->end)));
+    const weft_pose carried = weft_pose_unless_held(&collider->motion, center, time, held);
+    if (!move || !move->is_posed) return carried;
+    const weft_pose placed = between_poses(move, center, time);
+    return weft_compose_poses(&carried, &placed);
+}
+
 weft_collider_moment weft_collider_at(const weft_collider_record *collider,
                                       const weft_collider_move *move, double time, bool held) {
     const weft_collider *shape = &collider->shape;
     const weft_collider_source *source = collider->surface.source;
-    vec3 center = vec3_from(shape->point);
-    if (shape->shape == WEFT_SHAPE_CAPSULE)
-        center = vec3_scale(0.5, vec3_add(center, vec3_from(shape->end)));
-    weft_collider_moment moment = {
-        .pose = weft_pose_unless_held(&collider->motion, center, time, held), .source = source};
+    weft_collider_moment moment = {.pose = weft_collider_pose_at(collider, move, time, held),
+                                   .source = source};
     if (!source) return moment;
     if (weft_has_rig(source)) {
         moment.playhead = weft_playhead_at(&source->timeline, shape, time, held);
@@ -47,8 +77,7 @@ weft_collider_moment weft_collider_at(const weft_collider_record *collider,
     } else if (move && move->ends) {
         moment.from = move->ends;
         moment.to = move->ends + source->mesh.vertex_count;
-        const double span = move->arrival - move->departure;
-        if (move->is_scheduled) find_leg(&moment, (time - move->departure) / span, 1, 1 / span);
+        follow_travel(&moment, move->of_vertices, time);
     } else {
         moment.from = moment.to = source->points;
     }

@@ -1,5 +1,5 @@
 /* Where the vertices of a mesh collider are at one time. Its cache, its rig or the host deforms it,
- * and its motion then carries it. */
+ * the host's pose places it, and its motion then carries it. */
 #ifndef WEFT_MODEL_COLLIDER_MOMENT_H
 #define WEFT_MODEL_COLLIDER_MOMENT_H
 
@@ -26,6 +26,10 @@ typedef struct weft_collider_moment {
     weft_playhead playhead; /* of a rig, instead */
     weft_joint_memo *memo;  /* or NULL */
 } weft_collider_moment;
+
+/* Where any collider is, by the host's poses and by its motion. The arguments are as below. */
+weft_pose weft_collider_pose_at(const weft_collider_record *collider,
+                                const weft_collider_move *move, double time, bool held);
 
 /* On a sample or at the end of a move, the velocity is the one that arrives. One that is `held`
  * rests where it is at time 0, but for its lead-in. `move` may be NULL for none. */

@@ -5,6 +5,7 @@
 #define WEFT_MODEL_CONTACT_CACHE_H
 
 #include "core/vec3.h"
+#include "weft/reaction.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -27,12 +28,6 @@ typedef struct weft_solid_contacts {
     weft_solid_contact with[WEFT_MAX_SOLID_CONTACTS];
 } weft_solid_contacts;
 
-typedef enum weft_owner_kind {
-    WEFT_OWNER_CLOTH,
-    WEFT_OWNER_COLLIDER,
-    WEFT_OWNER_PARTICLE /* a loose one, by its index */
-} weft_owner_kind;
-
 /* A vertex, an edge or a triangle, by its number within its own cloth or collider. That stays the
  * same whatever else is added or removed. A whole solid counts as its triangle 0. */
 typedef struct weft_primitive {
@@ -49,6 +44,7 @@ typedef struct weft_cached_contact {
     vec3 normal;
     vec3 slip; /* from the anchor of its friction */
     vec3 place;
+    vec3 force; /* N: on its first side, without damping. No step reads it. */
 } weft_cached_contact;
 
 /* A vertex that is part of a tangle, or one of a mesh collider that has given way. */

@@ -71,6 +71,9 @@ bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_model
         .creases = WEFT_NEW(arena, double, edges),
         .edge_count = edges,
         .fixed_rows = WEFT_NEW(arena, int32_t, rows),
+        .pin_rows = WEFT_NEW(arena, int32_t, rows),
+        .pin_of = WEFT_NEW(arena, int32_t, rows),
+        .has_pin = WEFT_NEW(arena, bool, rows / tile_rows + 1),
     };
     if (arena->failed || !weft_order_rows(model, layout->row_of, layout->index_of)) return false;
     find_groups(layout);
@@ -88,7 +91,20 @@ static void sum_spring_stiffness(const weft_layout *layout) {
     }
 }
 
+static void list_pins(weft_layout *layout) {
+    layout->pin_count = 0;
+    for (int32_t tile = 0; tile < layout->tile_count; tile++) layout->has_pin[tile] = false;
+    for (int32_t row = 0; row < layout->rows; row++) {
+        layout->pin_of[row] = -1;
+        if (!weft_is_pin(weft_row_particle(layout, row))) continue;
+        layout->pin_of[row] = layout->pin_count;
+        layout->pin_rows[layout->pin_count++] = row;
+        layout->has_pin[row / layout->tile_rows] = true;
+    }
+}
+
 static void update_masses(weft_layout *layout) {
+    list_pins(layout);
     layout->fixed_count = 0;
     for (int32_t row = 0; row < layout->rows; row++) {
         const weft_particle_record *particle = weft_row_particle(layout, row);

@@ -34,6 +34,9 @@ typedef struct weft_layout {
     double *radius;           /* [row] as a springies mass, in a 2D world */
     double *friction_factor;  /* [row], from its cloth's map */
     int32_t *fixed_rows, fixed_count;
+    int32_t *pin_rows, pin_count; /* hard and soft */
+    int32_t *pin_of;              /* [row]: its place among those, or -1 */
+    bool *has_pin;                /* [tile] */
     /* [row] The working copies of these parts of the state. The second is there if colliders are.
      */
     uint8_t *stray_walls;

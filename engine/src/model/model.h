@@ -22,6 +22,7 @@ typedef struct weft_particle_record {
     double mass, elasticity;
     vec3 home, home_velocity; /* as it was made */
     int32_t drive;            /* 1 + the index of the drive that it follows, or 0 */
+    int32_t pin_group;        /* 1 + the index of the group that it was last put in, or 0 */
     double pin_frequency;     /* rad/s, if it has a drive and is not fixed: a soft pin */
     /* Welded particles follow the first of them, which has the mass, the pin and the row of all.
      * Each of these is a distance in indices from that leader, or 0. */
@@ -122,6 +123,7 @@ typedef struct weft_model {
     vec3 *external_forces; /* [particle] N, or NULL for none */
     weft_collider_record *colliders;
     weft_drive *drives;
+    int32_t pin_group_count;
     bool has_lost_drives; /* which version 1 of checkpoints still counted */
     weft_fields fields;
     weft_wind wind;
@@ -137,6 +139,12 @@ typedef struct weft_model {
 
 static inline bool weft_is_soft_pin(const weft_particle_record *particle) {
     return particle->drive && !particle->fixed;
+}
+
+/* Hard or soft. Of welded particles, the leader is the pin. */
+static inline bool weft_is_pin(const weft_particle_record *particle) {
+    return (particle->fixed || particle->drive) && !particle->unused &&
+           particle->behind_leader == 0;
 }
 
 /* The edges of the cloths before this one. */

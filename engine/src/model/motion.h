@@ -12,6 +12,18 @@ typedef struct weft_pose {
     vec3 velocity, spin; /* of the pivot, and rad/s about it */
 } weft_pose;
 
+/* Where the host puts a collider: turned about its centre, and shifted. */
+typedef struct weft_placement {
+    mat3 rotation;
+    vec3 shift;
+} weft_placement;
+
+/* For a unit axis. */
+mat3 weft_rotation_about(vec3 axis, double angle);
+
+/* rad: a rotation's axis times its angle, which is at most half a turn. */
+vec3 weft_rotation_vector(mat3 rotation);
+
 /* Between a rotation and its degrees about x, then y, then z. */
 mat3 weft_rotation_of(const double degrees[3]);
 vec3 weft_angles_of(mat3 rotation);
@@ -21,6 +33,9 @@ weft_pose weft_pose_at(const weft_motion *motion, vec3 center, double time);
 
 /* One that is held rests where it is at time 0. */
 weft_pose weft_pose_unless_held(const weft_motion *motion, vec3 center, double time, bool held);
+
+/* First `inner`, and then `outer`. */
+weft_pose weft_compose_poses(const weft_pose *outer, const weft_pose *inner);
 
 static inline vec3 weft_pose_apply(const weft_pose *pose, vec3 p) {
     const vec3 arm = vec3_subtract(p, pose->pivot);

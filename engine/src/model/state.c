@@ -7,6 +7,7 @@ bool weft_state_reserve(weft_state *state, size_t particles, size_t colliders, s
            WEFT_RESERVE(state->solid_contacts, state->capacity.solid_contacts,
                         colliders > 0 ? particles : 0) &&
            WEFT_RESERVE(state->moves, state->capacity.moves, colliders) &&
+           WEFT_RESERVE(state->reactions, state->capacity.reactions, colliders) &&
            WEFT_RESERVE(state->drive_centers, state->capacity.drive_centers, drives);
 }
 
@@ -25,6 +26,8 @@ void weft_walk_state(weft_walk *walk, weft_state *state, const weft_model *model
         const weft_collider_source *source = model->colliders[c].surface.source;
         WEFT_WALK(walk, NULL, state->moves[c].ends, source ? 2 * source->mesh.vertex_count : 0);
     }
+    OWN(reactions, model->collider_count);
+    OWN(past_reactions, state->past_reaction_count);
     OWN(solid_contacts, model->collider_count > 0 ? particles : 0);
     OWN(creases, state->crease_count);
     OWN(history_vectors, particles * state->history_count);
@@ -46,9 +49,10 @@ bool weft_state_copy(weft_state *copy, const weft_state *state, const weft_model
 
 void weft_state_release(weft_state *state) {
     for (size_t c = 0; c < state->capacity.moves; c++) weft_free(state->moves[c].ends);
-    void *const arrays[] = {state->positions,       state->velocities,   state->particles,
-                            state->drive_centers,   state->moves,        state->solid_contacts,
-                            state->history_vectors, state->rest_records, state->creases};
+    void *const arrays[] = {state->positions,       state->velocities,    state->particles,
+                            state->drive_centers,   state->moves,         state->solid_contacts,
+                            state->history_vectors, state->rest_records,  state->creases,
+                            state->reactions,       state->past_reactions};
     for (size_t i = 0; i < WEFT_COUNT_OF(arrays); i++) weft_free(arrays[i]);
     weft_release_contact_cache(&state->contacts);
     weft_release_choices(&state->solver);
@@ -64,7 +68,8 @@ void weft_remove_creases(weft_state *state, size_t first, size_t count) {
 
 void weft_forget_collider(weft_state *state, const weft_model *model, int32_t collider) {
     weft_free(state->moves[collider].ends);
-    state->moves[collider] = (weft_collider_move){0};
+    state->moves[collider].ends = NULL;
+    state->moves[collider].of_vertices = (weft_travel){0};
     weft_forget_owner(&state->contacts, WEFT_OWNER_COLLIDER, collider);
     for (int32_t i = 0; i < model->particle_count; i++) {
         weft_solid_contacts *own = &state->solid_contacts[i];

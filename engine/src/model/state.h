@@ -9,6 +9,7 @@
 #include "linear/choices.h"
 #include "model/contact_cache.h"
 #include "model/model.h"
+#include "model/motion.h"
 
 typedef struct weft_particle_state {
     /* Of a pin: where it is going, if `moving`. If it has a drive, where it is in the drive's
@@ -19,14 +20,33 @@ typedef struct weft_particle_state {
     int32_t copy_vertex;
     bool moving;
     uint8_t stray_walls; /* a bit for each wall that it is free of */
+    vec3 reaction;       /* N: on a pin, the mean over the last step */
 } weft_particle_state;
 
-/* The last move that the host gave a mesh collider. All zero if there was none. */
+/* The times for which an advance has taken up a move of the host's. All zero until one has. */
+typedef struct weft_travel {
+    bool is_scheduled;
+    double departure, arrival;
+} weft_travel;
+
+/* The last moves that the host gave a collider. All zero if there was none. */
 typedef struct weft_collider_move {
-    vec3 *ends;                /* [2][the mesh's vertex]: from where, and to where */
-    bool is_scheduled;         /* an advance has taken it up, */
-    double departure, arrival; /* for these times */
+    vec3 *ends; /* [2][a mesh's vertex]: from where, and to where */
+    weft_travel of_vertices;
+    bool is_posed;
+    weft_placement from, to;
+    weft_travel of_pose;
 } weft_collider_move;
+
+/* N, and N m about the origin. */
+typedef struct weft_wrench {
+    vec3 force, torque;
+} weft_wrench;
+
+static inline void weft_add_force_at(weft_wrench *wrench, vec3 place, vec3 force) {
+    wrench->force = vec3_add(wrench->force, force);
+    wrench->torque = vec3_add(wrench->torque, vec3_cross(place, force));
+}
 
 /* What the run has had to spend since a time at which it was sound. world/blow_up.h keeps it. */
 typedef struct weft_energy_budget {
@@ -82,10 +102,12 @@ typedef struct weft_state {
     weft_particle_state *particles; /* [particle] */
     vec3 *drive_centers;            /* [drive]: what its keys turn about */
     weft_collider_move *moves;      /* [collider] */
+    weft_wrench *reactions;         /* [collider]: on it, the mean over the last step */
 
     weft_solid_contacts *solid_contacts; /* [particle], if there are colliders */
     weft_contact_cache contacts;
-    bool was_edited; /* since the last step, so that anything may overlap */
+    bool lacks_reactions; /* the last step was not the processor's, or its checkpoint had none */
+    bool was_edited;      /* since the last step, so that anything may overlap */
     /* Release 0.1.0 began this run, so its seams go on without bending, drag or room for gathers.
      */
     bool has_bare_seams;
@@ -96,9 +118,11 @@ typedef struct weft_state {
     size_t crease_count;
 
     weft_history history;
-    bool has_acceleration; /* the first of the vectors is the present one */
-    int32_t history_count; /* 0, or as many as weft_list_history gives */
-    vec3 *history_vectors; /* [particle][history_count] */
+    bool has_acceleration;  /* the first of the vectors is the present one */
+    int32_t history_count;  /* 0, or as many as weft_list_history gives */
+    vec3 *history_vectors;  /* [particle][history_count] */
+    double *past_reactions; /* the vectors of weft_list_past_integrands, if they are known */
+    size_t past_reaction_count;
     weft_solver_choices solver;
 
     weft_rest rest;
@@ -112,7 +136,7 @@ typedef struct weft_state {
 
     struct {
         size_t positions, velocities, particles, drive_centers, moves, solid_contacts,
-            history_vectors, rest_records, creases;
+            history_vectors, rest_records, creases, reactions, past_reactions;
     } capacity;
 } weft_state;
 
@@ -126,7 +150,7 @@ void weft_walk_state(weft_walk *walk, weft_state *state, const weft_model *model
 bool weft_state_copy(weft_state *copy, const weft_state *state, const weft_model *model);
 void weft_state_release(weft_state *state);
 
-/* Forgets the contacts and the move of a collider. */
+/* Forgets the contacts of a collider, and the move of its vertices. */
 void weft_forget_collider(weft_state *state, const weft_model *model, int32_t collider);
 
 /* Drops the creases of so many edges, from the first of a cloth that is removed. */

@@ -49,12 +49,21 @@ static double top_speed_of_deformation(const weft_collider_record *collider,
     /* A lead-in peaks at 3/2 of its mean speed, and an arc is up to pi/2 of its chord. */
     const double lead_in = collider->shape.lead_in;
     const double leading = lead_in > 0 ? 0.75 * M_PI * source->timeline.lead_gap / lead_in : 0;
-    if (!move->is_scheduled) return fmax(source->timeline.top_speed, leading);
+    if (!move->of_vertices.is_scheduled) return fmax(source->timeline.top_speed, leading);
     const int32_t count = source->mesh.vertex_count;
     double farthest = 0;
     for (int32_t i = 0; i < count; i++)
         farthest = fmax(farthest, vec3_distance(move->ends[i], move->ends[count + i]));
-    return farthest / (move->arrival - move->departure);
+    return farthest / (move->of_vertices.arrival - move->of_vertices.departure);
+}
+
+static double top_speed_of_pose(const weft_model *model, const weft_collider_move *move,
+                                vec3 center) {
+    if (!move->of_pose.is_scheduled) return 0;
+    const double turn = vec3_length(weft_rotation_vector(
+        mat3_multiply(move->to.rotation, mat3_transpose(move->from.rotation))));
+    return (vec3_distance(move->from.shift, move->to.shift) + turn * reach_from(model, center)) /
+           (move->of_pose.arrival - move->of_pose.departure);
 }
 
 double weft_top_driving_speed(const weft_model *model, const weft_state *state) {
@@ -68,7 +77,8 @@ double weft_top_driving_speed(const weft_model *model, const weft_state *state) 
         const weft_collider_record *collider = &model->colliders[c];
         const vec3 center = vec3_from(collider->shape.point);
         top = fmax(top, SETTLING_SPEED + top_speed_of_deformation(collider, &state->moves[c]) +
-                            top_speed_of_motion(model, &collider->motion, center));
+                            top_speed_of_motion(model, &collider->motion, center) +
+                            top_speed_of_pose(model, &state->moves[c], center));
     }
     for (int32_t c = 0; c < model->cloth_count; c++) {
         const weft_cloth_record *cloth = &model->cloths[c];

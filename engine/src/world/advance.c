@@ -4,6 +4,7 @@
 #include "world/contact_warnings.h"
 #include "world/dynamics.h"
 #include "world/mesh_colliders.h"
+#include "world/poses.h"
 #include "world/step.h"
 
 /* s: a preroll that has less than this left is over. */
@@ -145,6 +146,7 @@ static weft_status take_steps(weft_world *world, double until, weft_step *step, 
     WEFT_TRY(
         weft_schedule_start(&schedule, &cache->stepper, until, weft_world_step_size(world), error));
     bool has_moved = false;
+    cache->ledger.span = 0;
     while (weft_schedule_next(&schedule)) {
         WEFT_TRY(weft_take_step(step, world, &schedule, error));
         has_moved |= !step->slept;
@@ -164,12 +166,19 @@ static void roll_back(weft_world *world, weft_status status) {
     if (status == WEFT_NO_MEMORY) weft_drop_cache(world);
 }
 
+static weft_status advance_elsewhere(weft_world *world, double until, weft_error *error) {
+    if (!world->state.in_preroll) weft_schedule_collider_moves(world, until);
+    const weft_status status = world->offload.advance(world->offload.self, until, error);
+    if (status != WEFT_OK) weft_unschedule_collider_moves(world);
+    world->state.lacks_reactions |= status == WEFT_OK;
+    return status;
+}
+
 /* Stays within the preroll, or after it. The host's moves wait until it is over. */
 static weft_status advance(weft_world *world, double until, weft_error *error) {
     weft_state *state = &world->state;
     weft_warn_of_thin_solids(world);
-    if (world->offload.self && until > state->time)
-        return world->offload.advance(world->offload.self, until, error);
+    if (world->offload.self && until > state->time) return advance_elsewhere(world, until, error);
     WEFT_TRY(weft_refresh_cache(world, error));
     const weft_integrator_info *method = &world->cache->stepper.method.info;
     WEFT_TRY(weft_admit_mesh_colliders(world, method, error));

@@ -2,6 +2,8 @@
 #include "world/cache.h"
 
 #include "core/clock.h"
+#include "integrate/quadrature.h"
+#include "model/reactions.h"
 #include "world/dynamics.h"
 
 static void release_method(weft_cache *cache) {
@@ -51,6 +53,9 @@ static bool compile_method(weft_world *world) {
         !weft_projection_create(&cache->projection, arena, &mechanics->contact.solids.sweep,
                                 settings->solver, stats))
         return false;
+    cache->ledger = (weft_ledger){
+        WEFT_NEW(arena, vec3, weft_most_reactions(&mechanics->layout)),
+        .holders = WEFT_NEW(arena, int32_t, cache->projection.constraints.count > 0 ? stride : 0)};
     if (!method.info.implicit) {
         cache->row_rates =
             (weft_rates){WEFT_NEW(arena, double, stride), WEFT_NEW(arena, double, stride)};
@@ -87,7 +92,9 @@ static bool take_in(weft_world *world, weft_edits edits) {
     }
     cache->mechanics.layout.explicit_step = explicit_step(&cache->stepper, world->settings.dt);
     weft_mechanics_choose_terms(&cache->mechanics, cache->stepper.method.info.implicit);
-    return weft_load_working_copy(cache, &world->state, edits);
+    return weft_size_quadrature(&cache->stepper, &cache->method_arena,
+                                3 * weft_count_reactions(&cache->mechanics.layout)) &&
+           weft_load_working_copy(cache, &world->state, edits);
 }
 
 static double take_parallel_seconds(const weft_world *world) {

@@ -1,11 +1,8 @@
-#include "contact/shape.h"
 #include "core/validate.h"
 #include "model/motion.h"
 #include "world/mesh_colliders.h"
 #include "world/motions.h"
 #include "world/tables.h"
-
-#include <string.h>
 
 enum { MOST_COLLIDERS = 1 << 16 };
 
@@ -170,27 +167,4 @@ weft_status weft_world_set_collider(weft_world *world, int32_t index, const weft
     if (given->lead_in != old_lead_in || given->lead_in > world->model.preroll)
         weft_schedule_preroll(world);
     return WEFT_OK;
-}
-
-weft_status weft_world_collider_pose(const weft_world *world, int32_t index, double time,
-                                     double rotation[9], double translation[3], weft_error *error) {
-    WEFT_TRY(weft_require_index("collider", index, world->model.collider_count, error));
-    const weft_collider_record *record = &world->model.colliders[index];
-    const weft_pose pose = weft_pose_at(&record->motion, weft_shape_center(&record->shape), time);
-    memcpy(rotation, pose.rotation.at, sizeof pose.rotation.at);
-    vec3_store(translation, 1, weft_pose_apply(&pose, (vec3){0}));
-    return WEFT_OK;
-}
-
-int32_t weft_world_contact_points(const weft_world *world, double *points, int32_t capacity) {
-    const weft_state *state = &world->state;
-    int32_t count = 0;
-    for (size_t i = 0; i < state->contacts.count; i++, count++)
-        if (count < capacity)
-            vec3_store(points + 3 * (size_t)count, 1, state->contacts.items[i].place);
-    if (world->model.collider_count == 0) return count;
-    for (int32_t i = 0; i < world->model.particle_count; i++)
-        for (int32_t k = 0; k < state->solid_contacts[i].count; k++, count++)
-            if (count < capacity) vec3_store(points + 3 * (size_t)count, 1, state->positions[i]);
-    return count;
 }

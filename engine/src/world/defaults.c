@@ -17,6 +17,7 @@ static const weft_table OTHERS[] = {
     STRUCT(weft_collider_surface, WEFT_COLLIDER_SURFACE_INIT),
     STRUCT(weft_load_options, WEFT_LOAD_OPTIONS_INIT),
     STRUCT(weft_record_options, WEFT_RECORD_OPTIONS_INIT),
+    STRUCT(weft_contact_info, WEFT_CONTACT_INFO_INIT),
     STRUCT(weft_record_mark, WEFT_RECORD_MARK_INIT),
     STRUCT(weft_replay_options, WEFT_REPLAY_OPTIONS_INIT),
     STRUCT(weft_force, WEFT_FORCE_INIT),

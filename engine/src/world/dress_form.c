@@ -1,6 +1,7 @@
 #include "world/dress_form.h"
 
 #include "contact/shape.h"
+#include "model/collider_moment.h"
 
 /* The cells of the distance field along the longest side of the meshes, and beyond them. */
 enum { CELLS = 172, MARGIN_CELLS = 4 };
@@ -49,7 +50,8 @@ static weft_status add_solid(form_builder *self, const weft_world *from, int32_t
                              weft_collider collider, weft_error *error) {
     const weft_collider_record *record = &from->model.colliders[index];
     const vec3 center = weft_shape_center(&record->shape);
-    const weft_pose pose = weft_pose_at(&record->motion, center, weft_world_time(from));
+    const weft_pose pose =
+        weft_collider_pose_at(record, &from->state.moves[index], weft_world_time(from), false);
     const vec3 moved = weft_pose_apply(&pose, center);
     self->solids[self->form->body.solid_count++] = (weft_posed_solid){&record->shape, pose};
     if (collider.shape != WEFT_SHAPE_PLANE)

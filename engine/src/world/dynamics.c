@@ -2,7 +2,7 @@
 
 #include "core/clock.h"
 #include "world/convergence.h"
-#include "world/step.h"
+#include "world/ledger.h"
 
 weft_status weft_check_interruptions(const weft_world *world, weft_error *error) {
     const weft_cache *cache = world->cache;
@@ -75,6 +75,10 @@ static bool update_contacts(void *self, weft_point point, weft_progress progress
     return changed;
 }
 
+static void integrand(void *self, weft_point point, bool is_solution, double *q) {
+    weft_find_reactions(self, point, is_solution, (vec3 *)q);
+}
+
 weft_system weft_dynamics_of(const weft_mechanics *mechanics) {
     return (weft_system){
         .size = 3 * mechanics->layout.stride,
@@ -84,5 +88,6 @@ weft_system weft_dynamics_of(const weft_mechanics *mechanics) {
         .solve = solve,
         .judge_update = judge_update,
         .update_contacts = update_contacts,
+        .integrand = integrand,
     };
 }

@@ -43,6 +43,8 @@ bool weft_mechanics_create(weft_mechanics *mechanics, const weft_model *model,
         !weft_solids_create(&contact->solids, arena, layout) ||
         !weft_pipeline_create(&contact->pipeline, layout))
         return false;
+    mechanics->pin_forces = WEFT_NEW(arena, double, 3 * layout->stride);
+    if (!mechanics->pin_forces) return false;
     for (int32_t i = 0; i < count; i++) {
         const weft_force_type *type = i < built_in ? BUILT_IN[i] : &weft_custom_force;
         weft_term *term = &mechanics->terms[mechanics->term_count++];
@@ -173,6 +175,15 @@ static weft_range shifted(weft_range rows, int32_t by) {
     return (weft_range){rows.first + by, rows.end + by};
 }
 
+static void sum_forces(const force_job *job, weft_range rows) {
+    const weft_mechanics *mechanics = job->mechanics;
+    for (int32_t c = 0; c < 3; c++)
+        memset(job->a + c * mechanics->layout.stride + rows.first, 0,
+               (rows.end - rows.first) * sizeof(double));
+    for (int32_t i = 0; i < mechanics->acting_count; i++)
+        mechanics->acting[i]->type->add_force(mechanics->acting[i], job->at, rows, job->a);
+}
+
 static void accelerate_tile(void *context, int32_t tile, int32_t worker) {
     (void)worker;
     const force_job *job = context;
@@ -180,13 +191,12 @@ static void accelerate_tile(void *context, int32_t tile, int32_t worker) {
     const weft_layout *layout = &mechanics->layout;
     const weft_vector_kernels *kernels = WEFT_KERNELS(weft_vector, layout->path);
     const weft_range rows = weft_layout_tile(layout, tile);
-    for (int32_t c = 0; c < 3; c++)
-        memset(job->a + c * layout->stride + rows.first, 0,
-               (rows.end - rows.first) * sizeof(double));
-    for (int32_t i = 0; i < mechanics->acting_count; i++)
-        mechanics->acting[i]->type->add_force(mechanics->acting[i], job->at, rows, job->a);
+    sum_forces(job, rows);
     for (int32_t c = 0; c < 3; c++) {
         double *plane = job->a + c * layout->stride;
+        if (mechanics->watches_pins && layout->has_pin[tile])
+            WEFT_COPY_ITEMS(mechanics->pin_forces + c * layout->stride + rows.first,
+                            plane + rows.first, rows.end - rows.first);
         kernels->multiply(plane, plane, layout->inverse_mass, rows);
         for (int32_t i = 0; i < job->count; i++)
             kernels->sum(&job->then[i], shifted(rows, c * layout->stride));
@@ -198,6 +208,20 @@ void weft_mechanics_accelerate(const weft_mechanics *mechanics, const weft_evalu
     prepare_terms(mechanics, at);
     weft_parallel_for(mechanics->pool, mechanics->layout.tile_count, accelerate_tile,
                       &(force_job){mechanics, at, a, then, count});
+}
+
+static void load_pins_of_tile(void *context, int32_t tile, int32_t worker) {
+    (void)worker;
+    const force_job *job = context;
+    const weft_layout *layout = &job->mechanics->layout;
+    if (layout->has_pin[tile]) sum_forces(job, weft_layout_tile(layout, tile));
+}
+
+void weft_mechanics_load_pins(const weft_mechanics *mechanics, const weft_evaluation *at) {
+    if (mechanics->layout.pin_count == 0) return;
+    prepare_terms(mechanics, at);
+    weft_parallel_for(mechanics->pool, mechanics->layout.tile_count, load_pins_of_tile,
+                      &(force_job){mechanics, at, mechanics->pin_forces, NULL, 0});
 }
 
 typedef struct assembly_job {

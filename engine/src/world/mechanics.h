@@ -17,6 +17,10 @@ typedef struct weft_mechanics {
     const weft_term **acting; /* the terms that are summed */
     int32_t acting_count;
 
+    /* While it watches the pins, each evaluation leaves f here for the tiles that have one. */
+    bool watches_pins;
+    double *pin_forces;
+
     bool has_pattern;
     bool has_stiffness; /* the pattern's is that of the present model */
     weft_pattern pattern;
@@ -53,6 +57,9 @@ bool weft_mechanics_ran_out_of_memory(const weft_mechanics *mechanics);
 /* a = M^-1 f, which is 0 where fixed, and then the sums, as weft_system's accelerate. */
 void weft_mechanics_accelerate(const weft_mechanics *mechanics, const weft_evaluation *at,
                                double *a, const weft_sum *then, int32_t count);
+
+/* Fills `pin_forces` alone. */
+void weft_mechanics_load_pins(const weft_mechanics *mechanics, const weft_evaluation *at);
 
 /* The matrix becomes mass_weight M - a df/dv - b df/dx, with the identity's rows and columns for
  * fixed particles. */

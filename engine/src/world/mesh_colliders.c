@@ -104,21 +104,6 @@ weft_status weft_admit_mesh_colliders(weft_world *world, const weft_integrator_i
     return WEFT_OK;
 }
 
-void weft_schedule_collider_moves(weft_world *world, double arrival) {
-    for (int32_t c = 0; c < world->model.collider_count; c++) {
-        weft_collider_move *move = &world->state.moves[c];
-        if (move->ends && !move->is_scheduled)
-            *move = (weft_collider_move){move->ends, true, world->state.time, arrival};
-    }
-}
-
-void weft_unschedule_collider_moves(weft_world *world) {
-    for (int32_t c = 0; c < world->model.collider_count; c++) {
-        weft_collider_move *move = &world->state.moves[c];
-        if (move->departure >= world->state.time) *move = (weft_collider_move){.ends = move->ends};
-    }
-}
-
 weft_status weft_world_get_collider_surface(const weft_world *world, int32_t index,
                                             weft_collider_surface *surface, weft_error *error) {
     WEFT_TRY(weft_require_index("collider", index, world->model.collider_count, error));
@@ -173,10 +158,10 @@ weft_status weft_world_move_collider(weft_world *world, int32_t index, const dou
         if (!move->ends) return WEFT_OUT_OF_MEMORY(error);
         memcpy(move->ends, source->points, bytes);
         world->stale |= WEFT_EDIT_COLLIDERS; /* it no longer stands still */
-    } else if (move->is_scheduled) {
+    } else if (move->of_vertices.is_scheduled) {
         memcpy(move->ends, move->ends + vertex_count, bytes);
     }
     memcpy(move->ends + vertex_count, positions, bytes);
-    *move = (weft_collider_move){.ends = move->ends};
+    move->of_vertices = (weft_travel){0};
     return WEFT_OK;
 }

@@ -13,9 +13,4 @@ weft_status weft_replace_collider_mesh(weft_world *world, int32_t index, const w
 weft_status weft_admit_mesh_colliders(weft_world *world, const weft_integrator_info *method,
                                       weft_error *error);
 
-/* The host's moves that have not been made are to take from now until then; or to wait after all.
- */
-void weft_schedule_collider_moves(weft_world *world, double arrival);
-void weft_unschedule_collider_moves(weft_world *world);
-
 #endif

@@ -76,6 +76,8 @@ bool weft_projection_create(weft_projection *projection, weft_arena *arena, cons
     projection->stiffening = WEFT_NEW(arena, double, layout->rows);
     projection->inverse_mass = WEFT_NEW(arena, double, layout->rows);
     projection->blocked = WEFT_NEW(arena, vec3, layout->rows);
+    projection->pulls = WEFT_NEW(arena, vec3, layout->rows);
+    projection->borne = WEFT_NEW(arena, vec3, layout->rows);
     projection->unprojected = WEFT_NEW(arena, double, 3 * layout->stride);
     projection->trial = WEFT_NEW(arena, double, 3 * layout->stride);
     if (arena->failed) return false;
@@ -144,6 +146,7 @@ static weft_status propose(weft_projection *self, const double *x, double dampin
         for (int32_t e = self->end_start[row]; e < self->end_start[row + 1]; e++)
             impulse = vec3_add_scaled(impulse, -self->multipliers[self->constraint_ends[e] / 2],
                                       gradient_at(self, e));
+        self->pulls[row] = impulse;
         weft_row_set(layout, self->trial, row,
                      vec3_add(weft_row_get(layout, x, row), yield_to(self, row, impulse)));
     }
@@ -154,6 +157,7 @@ static weft_status propose(weft_projection *self, const double *x, double dampin
 static void adopt_trial(const weft_projection *self, const double *start_x, double *x) {
     const weft_layout *layout = self->constraints.layout;
     for (int32_t row = 0; row < layout->rows; row++) {
+        self->borne[row] = vec3_add(self->borne[row], self->pulls[row]);
         if (layout->mass[row] == 0) continue;
         vec3 to = weft_row_get(layout, self->trial, row);
         const vec3 pushes = self->confines
@@ -161,6 +165,8 @@ static void adopt_trial(const weft_projection *self, const double *start_x, doub
                                                      weft_row_get(layout, start_x, row), &to, NULL)
                                 : (vec3){0};
         if (vec3_dot(pushes, pushes) > 0) self->blocked[row] = vec3_unit(pushes);
+        self->borne[row] = vec3_add_scaled(self->borne[row], -1 / self->inverse_mass[row],
+                                           vec3_subtract(to, weft_row_get(layout, x, row)));
         weft_row_set(layout, x, row, to);
     }
 }
@@ -226,6 +232,7 @@ weft_status weft_project(weft_projection *projection, const double *start_x, dou
     memcpy(projection->unprojected, end.x, sizeof(double) * 3 * layout->stride);
     memcpy(projection->inverse_mass, layout->inverse_mass, sizeof(double) * layout->rows);
     memset(projection->stiffening, 0, sizeof(double) * layout->rows);
+    memset(projection->borne, 0, sizeof(vec3) * layout->rows);
     projection->confines = !held;
     for (int32_t row = 0; row < layout->rows; row++)
         projection->blocked[row] = held ? held[row] : (vec3){0};

@@ -23,6 +23,8 @@ typedef struct weft_projection {
     vec3 *blocked;        /* [row] the normal of a collider that holds it, or 0 */
     bool confines;        /* particles to the outside of solids */
     double *unprojected, *trial;
+    vec3 *pulls;      /* [row] kg m: of the constraints, toward the trial */
+    vec3 *borne;      /* [row] kg m: the part of all pulls that did not move it */
     double shortfall; /* the last projection's largest strain over its limit: under 1 if it
                          converged */
 } weft_projection;

@@ -232,9 +232,11 @@ weft_status weft_world_remove_collider(weft_world *world, int32_t index, weft_er
     for (int32_t c = index; c < model->collider_count; c++) {
         model->colliders[c] = model->colliders[c + 1];
         state->moves[c] = state->moves[c + 1];
+        state->reactions[c] = state->reactions[c + 1];
     }
     model->colliders[model->collider_count] = (weft_collider_record){0};
     state->moves[model->collider_count] = (weft_collider_move){0};
+    state->reactions[model->collider_count] = (weft_wrench){0};
     weft_note_edits(world, edits);
     return WEFT_OK;
 }

@@ -25,6 +25,8 @@ void weft_archive_fallbacks(weft_archive *archive, weft_fallbacks *fallbacks);
 void weft_archive_history(weft_archive *archive, weft_history *history);
 void weft_archive_solid_contacts(weft_archive *archive, weft_solid_contacts *contacts,
                                  int32_t colliders);
+void weft_archive_poses(weft_archive *archive, weft_state *state, const weft_model *model);
+void weft_archive_reactions(weft_archive *archive, weft_state *state, const weft_model *model);
 void weft_archive_moves(weft_archive *archive, weft_state *state, const weft_model *model);
 
 #endif

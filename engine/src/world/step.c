@@ -15,6 +15,7 @@
 #include "world/contact_warnings.h"
 #include "world/creases.h"
 #include "world/jerks.h"
+#include "world/ledger.h"
 #include "world/open_seams.h"
 #include "world/refinement.h"
 #include "world/sleep.h"
@@ -88,14 +89,15 @@ static void settle_contacts(weft_step *step) {
     if (!contact->uses_pipeline) return;
     const double since = weft_seconds();
     step->jumped |= weft_pipeline_settle(&contact->pipeline, step->end.time,
-                                         (weft_phase){step->end.x, step->end.v});
+                                         (weft_phase){step->end.x, step->end.v}, step->impulses);
     count_contact_time(step, since);
 }
 
 static void confine_particles(weft_step *step) {
     const weft_sweep *sweep = &contact_of(step)->solids.sweep;
     weft_sweep_place(sweep, step->start.time, step->end.time);
-    step->jumped |= weft_sweep_confine_all(sweep, step->start.x, step->end.x, step->end.v);
+    step->jumped |=
+        weft_sweep_confine_all(sweep, step->start.x, step->end.x, step->end.v, step->impulses);
 }
 
 /* Brings inextensible cloth back to its lengths, without moving it into what it touches. Where that
@@ -114,17 +116,20 @@ static weft_status project_constraints(weft_step *step, weft_error *error) {
     step->out_of_reach = status == WEFT_DIVERGED;
     WEFT_TRY(status);
     if (moved && contact->uses_pipeline &&
-        weft_pipeline_would_stretch(&contact->pipeline, step->end.time, end.x, WEFT_THREAD_STRAIN))
+        weft_pipeline_would_stretch(&contact->pipeline, step->end.time, end.x,
+                                    WEFT_THREAD_STRAIN)) {
         weft_undo_projection(projection, step->h, end);
-    else
-        step->jumped |= moved;
+    } else if (moved) {
+        step->jumped = true;
+        weft_enter_projection(step);
+    }
     return WEFT_OK;
 }
 
 static void run_fail_safe(weft_step *step) {
     const double since = weft_seconds();
-    const weft_impact_report report =
-        weft_pipeline_resolve(&contact_of(step)->pipeline, (weft_phase){step->end.x, step->end.v});
+    const weft_impact_report report = weft_pipeline_resolve(
+        &contact_of(step)->pipeline, (weft_phase){step->end.x, step->end.v}, step->impulses);
     count_contact_time(step, since);
     step->jumped |= report.moved;
     step->pins_lag = report.pins_lag;
@@ -197,6 +202,7 @@ weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *sc
     predict(step);
     weft_restart_after_jerks(step, schedule->h < schedule->whole_step);
     detect_contacts(step);
+    weft_watch_reactions(step, schedule);
     weft_status outcome = solve_dynamics(step, error);
     if (outcome == WEFT_OK && weft_needs_refinement(step, schedule)) outcome = WEFT_DIVERGED;
 
@@ -204,6 +210,7 @@ weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *sc
     WEFT_TRY(weft_schedule_judge(schedule, outcome, &accepted, error));
     if (!accepted) return WEFT_OK;
 
+    step->impulses = weft_enter_step(step, schedule);
     settle_contacts(step);
     WEFT_TRY(project_constraints(step, error));
     resolve_impacts(step);

@@ -192,6 +192,8 @@ void weft_read_version_1(weft_archive *archive, weft_state *state, weft_cache *c
     read_particles(archive, state, layout->model);
     read_contacts(archive, &state->contacts, layout);
     weft_archive_moves(archive, state, layout->model);
+    weft_archive_poses(archive, state, layout->model);
+    weft_archive_reactions(archive, state, layout->model);
     weft_archive_stats(archive, &state->stats);
     if (steps_alike) read_simulation(archive, state, cache);
 }

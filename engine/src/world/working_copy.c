@@ -1,5 +1,5 @@
 /* Between the state, in the user's order, and its working copy, in the engine's. */
-#include "world/cache.h"
+#include "world/ledger.h"
 
 /* These leave the particles, the contact cache and the history's vectors as they were. */
 static const weft_edits OF_SCALARS = WEFT_EDIT_FORCES | WEFT_EDIT_POINTER | WEFT_EDIT_STEP_SIZE;
@@ -34,6 +34,7 @@ static bool load_vectors(weft_cache *cache, const weft_state *state) {
     weft_contact_stage *contact = &cache->mechanics.contact;
     weft_layout_load(&cache->mechanics.layout, cache->stepper.now.y.x, cache->stepper.now.y.v);
     load_history(cache, state);
+    weft_load_past_reactions(cache, state);
     load_rest_records(cache, state);
     load_creases(&cache->mechanics.layout, state);
     if (state->was_edited && contact->uses_solids) {
@@ -116,6 +117,7 @@ bool weft_store_working_copy(const weft_cache *cache, weft_state *state) {
     if (!WEFT_RESERVE(state->creases, state->capacity.creases, creases) ||
         !reserve_history(cache, state, weft_list_history(&cache->stepper, vectors)) ||
         !WEFT_RESERVE(state->rest_records, state->capacity.rest_records, watched) ||
+        !weft_reserve_reactions(cache, state) ||
         !weft_reserve_choices(&state->solver, &cache->solver.choices) ||
         (contact->uses_pipeline && !weft_pipeline_store(&contact->pipeline, state)))
         return false;
@@ -125,6 +127,7 @@ bool weft_store_working_copy(const weft_cache *cache, weft_state *state) {
     weft_store_history(cache, state);
     store_particles(cache, state);
     store_rest(cache, state);
+    weft_store_reactions(cache, state);
     WEFT_COPY_ITEMS(state->creases, layout->creases, creases);
     state->crease_count = creases;
     weft_store_time(cache, state);

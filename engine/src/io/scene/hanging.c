@@ -3,6 +3,7 @@
 #include "core/error.h"
 #include "core/memory.h"
 #include "weft/environment.h"
+#include "weft/reaction.h"
 #include "weft/world.h"
 
 #include <math.h>
@@ -110,9 +111,9 @@ weft_status weft_hang_cloth(weft_world *world, const weft_cloth *cloth, weft_err
         for (int32_t i = 0; i < cloth->particle_count; i++)
             if (is_held(&hang, i)) ids[count++] = cloth->first_particle + i;
     }
-    const weft_status status = scratch.failed
-                                   ? WEFT_OUT_OF_MEMORY(error)
-                                   : weft_world_set_fixed(world, ids, count, true, error);
+    weft_status status = scratch.failed ? WEFT_OUT_OF_MEMORY(error)
+                                        : weft_world_set_fixed(world, ids, count, true, error);
+    if (status == WEFT_OK) status = weft_world_add_pin_group(world, ids, count, error);
     weft_arena_release(&scratch);
     return status;
 }

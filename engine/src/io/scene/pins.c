@@ -264,7 +264,9 @@ static weft_status read_pin(const weft_scene_reader *reader, const weft_node *no
     weft_arena scratch = {0};
     const weft_status status = hold_selection(reader, node, chosen, &scratch);
     weft_arena_release(&scratch);
-    return status;
+    WEFT_TRY(status);
+    return weft_world_add_pin_group(reader->world, chosen->ids, (int32_t)chosen->count,
+                                    reader->error);
 }
 
 weft_status weft_read_pins(const weft_scene_reader *reader, const weft_node *list) {
