@@ -15,6 +15,7 @@ static bool make_context(headless *screen, EGLenum platform, void *device) {
         {EGL_CONTEXT_MINOR_VERSION, 3},
         {EGL_CONTEXT_OPENGL_PROFILE_MASK, EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT},
         {EGL_NONE}};
+    screen->is_on_card = device != NULL;
     screen->display = eglGetPlatformDisplay(platform, device, NULL);
     if (!screen->display || !eglInitialize(screen->display, NULL, NULL) ||
         !eglBindAPI(EGL_OPENGL_API))
@@ -53,12 +54,27 @@ weft_status headless_open(headless *screen, weft_error *error) {
                 (unsigned)eglGetError());
 }
 
+void headless_leave(const headless *screen) {
+    eglMakeCurrent(screen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    eglReleaseThread();
+}
+
+weft_status headless_enter(const headless *screen, weft_error *error) {
+    if (eglBindAPI(EGL_OPENGL_API) &&
+        eglMakeCurrent(screen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, screen->context))
+        return WEFT_OK;
+    return FAIL(error, WEFT_IO_ERROR, "the OpenGL context is lost (EGL error %#x)",
+                (unsigned)eglGetError());
+}
+
+/* A card's display is shared with whatever else in the process uses that card, so it stays. The
+ * other ends, and with it Mesa's threads. */
 void headless_close(headless *screen) {
     renderer_destroy(screen->renderer);
     if (screen->display) {
-        eglMakeCurrent(screen->display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
-        eglTerminate(screen->display); /* and with it the context */
-        eglReleaseThread();
+        headless_leave(screen);
+        if (screen->context) eglDestroyContext(screen->display, screen->context);
+        if (!screen->is_on_card) eglTerminate(screen->display);
     }
     *screen = (headless){0};
 }

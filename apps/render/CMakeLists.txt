@@ -19,6 +19,7 @@ add_library(weft_render STATIC
   capsule_pass.c
   cloth_pass.c
   collider_pass.c
+  depth_map.c
   domain.c
   dye.c
   failure.c

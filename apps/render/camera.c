@@ -18,7 +18,9 @@ camera_axes camera_get_axes(const render_camera *camera) {
     const double level = cos(camera->pitch);
     const vec3 forward = {-level * sin(camera->yaw), -sin(camera->pitch),
                           -level * cos(camera->yaw)};
-    const vec3 right = {cos(camera->yaw), 0, -sin(camera->yaw)};
+    const vec3 across = {cos(camera->yaw), 0, -sin(camera->yaw)};
+    const vec3 right = vec3_add_scaled(vec3_scale(cos(camera->roll), across), sin(camera->roll),
+                                       vec3_cross(forward, across));
     return (camera_axes){right, vec3_cross(right, forward), forward};
 }
 
@@ -65,6 +67,10 @@ vec3 camera_unproject(const render_camera *camera, vec2 pixel, double depth) {
     return shift(camera, middle, from_middle, camera_pixel_size(camera, depth));
 }
 
+double camera_near_plane(const render_camera *camera) {
+    return NEAR_PLANE * camera->distance;
+}
+
 mat4 camera_world_to_clip(const render_camera *camera) {
     const camera_axes axes = camera_get_axes(camera);
     const vec2 slopes = half_slopes(camera);
@@ -79,7 +85,7 @@ mat4 camera_world_to_clip(const render_camera *camera) {
         mat4_set_row(&matrix, 3, (vec3){0}, camera->distance);
     } else { /* w = depth and z = depth - 2 near, which puts the far plane at infinity */
         const double offset = -vec3_dot(axes.forward, eye);
-        mat4_set_row(&matrix, 2, axes.forward, offset - 2 * NEAR_PLANE * camera->distance);
+        mat4_set_row(&matrix, 2, axes.forward, offset - 2 * camera_near_plane(camera));
         mat4_set_row(&matrix, 3, axes.forward, offset);
     }
     return matrix;
@@ -91,6 +97,11 @@ void camera_look_at(render_camera *camera, vec3 eye, vec3 target) {
     camera->distance = fmax(vec3_length(back), MIN_DISTANCE);
     camera->yaw = atan2(back.x, back.z);
     camera->pitch = atan2(back.y, hypot(back.x, back.z));
+}
+
+void camera_roll_to(render_camera *camera, vec3 up) {
+    const camera_axes axes = camera_get_axes(camera);
+    camera->roll += atan2(vec3_dot(up, axes.right), vec3_dot(up, axes.up));
 }
 
 void camera_fit(render_camera *camera, box bounds, double fill) {

@@ -19,6 +19,7 @@ typedef struct render_camera {
     double yaw, pitch; /* rad; with both 0 the eye is on the +z side, and pitch lifts it */
     double fov;        /* rad, vertical */
     bool flat; /* for 2D: it cannot orbit, and shows every depth at the scale of the target's */
+    double roll; /* rad, about the line of sight: it turns the top of the view to the right */
 } render_camera;
 
 /* Right, up and forward, as the camera sees them. */
@@ -42,9 +43,15 @@ double camera_pixel_size(const render_camera *camera, double depth);
 vec2 camera_project(const render_camera *camera, vec3 point);
 vec3 camera_unproject(const render_camera *camera, vec2 pixel, double depth);
 
+/* Nothing is seen at a lesser depth. */
+double camera_near_plane(const render_camera *camera);
+
 mat4 camera_world_to_clip(const render_camera *camera);
 
 void camera_look_at(render_camera *camera, vec3 eye, vec3 target);
+
+/* Rolls until `up` points to the top of the view. */
+void camera_roll_to(render_camera *camera, vec3 up);
 
 /* Aims at the centre of the box from the same direction, as near as shows all of it inside
  * `fill` times the width and height. The box must be more than a point. */

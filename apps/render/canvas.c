@@ -28,6 +28,7 @@ static void attach(GLuint buffer, GLenum attachment, GLenum format, GLsizei samp
 
 weft_status canvas_resize(render_canvas *canvas, render_viewport viewport, weft_error *error) {
     if (viewport.width == canvas->width && viewport.height == canvas->height) return WEFT_OK;
+    canvas->width = canvas->height = 0; /* a failure loses the old size too */
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->resolved);
     attach(canvas->resolved_color, GL_COLOR_ATTACHMENT0, GL_RGBA8, 0, viewport);
     glBindFramebuffer(GL_FRAMEBUFFER, canvas->sampled);

@@ -83,7 +83,7 @@ static double round_length(double length) {
     return decade * (length >= 5 * decade ? 5 : length >= 2 * decade ? 2 : 1);
 }
 
-static render_domain domain_in(const snapshot *shot, box bounds) {
+render_domain domain_in(const snapshot *shot, box bounds) {
     const double size = box_diagonal(bounds);
     return (render_domain){bounds, size, particle_radius(shot, size), round_length(size / 10)};
 }

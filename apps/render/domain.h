@@ -20,6 +20,9 @@ render_domain domain_of(const snapshot *shot);
 /* The same for particles that are known to stay in a box. */
 render_domain domain_around(const snapshot *shot, box particles);
 
+/* The one that has these bounds. */
+render_domain domain_in(const snapshot *shot, box bounds);
+
 /* Whether the domain is the box of the walls. */
 bool domain_is_boxed(const snapshot *shot);
 

@@ -13,7 +13,8 @@ typedef struct render_sight {
     mat4 world_to_clip;
     vec3 eye;
     vec3 to_light; /* a unit vector that points above the horizon */
-    bool is_light; /* the pass only casts shadows */
+    bool is_light; /* the pass only casts shadows, or measures depth: it shades nothing */
+    bool is_exact; /* boxes keep their sharp edges */
     mat4 world_to_shadow;
     double shadow_texel; /* its size in the world, or 0 with no shadows */
     double density;      /* pixels in a point */

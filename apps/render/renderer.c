@@ -5,6 +5,7 @@
 #include "render/capsule_pass.h"
 #include "render/cloth_pass.h"
 #include "render/collider_pass.h"
+#include "render/depth_map.h"
 #include "render/failure.h"
 #include "render/legend.h"
 #include "render/mesh_collider_pass.h"
@@ -17,6 +18,7 @@ struct scene_renderer {
     render_viewport viewport; /* of the last picture */
     render_canvas canvas;
     shadow_map shadows;
+    depth_map depths;
     backdrop_pass backdrop;
     cloth_pass cloth;
     collider_pass colliders;
@@ -61,6 +63,7 @@ void renderer_destroy(scene_renderer *renderer) {
     if (!renderer) return;
     canvas_release(&renderer->canvas);
     shadow_map_release(&renderer->shadows);
+    depth_map_release(&renderer->depths);
     backdrop_pass_release(&renderer->backdrop);
     cloth_pass_release(&renderer->cloth);
     collider_pass_release(&renderer->colliders);
@@ -161,6 +164,21 @@ weft_status renderer_draw(scene_renderer *renderer, const snapshot *shot,
     canvas_end(&renderer->canvas);
     if (shot->point_buffer) glFinish(); /* another context may refill it once we return */
     return status;
+}
+
+weft_status renderer_measure_depth(scene_renderer *renderer, const snapshot *shot,
+                                   const render_domain *domain, const render_camera *camera,
+                                   float *depths, weft_error *error) {
+    const render_style bare = {0};
+    const subject seen = {shot, domain, camera, &bare, style_palette(&bare, shot->flat)};
+    weft_status status = upload_scene(renderer, &seen, error);
+    if (status == WEFT_OK) status = depth_map_begin(&renderer->depths, camera->viewport, error);
+    if (status != WEFT_OK) return status;
+    render_sight sight = sight_of(camera);
+    sight.is_light = sight.is_exact = true;
+    draw_solids(renderer, &seen, &sight);
+    depth_map_read(&renderer->depths, shot, camera, depths);
+    return WEFT_OK;
 }
 
 /* It reads a copy: a driver may move a buffer that is read into the host's memory for good. */

@@ -27,6 +27,12 @@ weft_status renderer_draw(scene_renderer *renderer, const snapshot *shot,
                           const render_domain *domain, const render_camera *camera,
                           const render_style *style, const render_figure *extra, weft_error *error);
 
+/* Writes [height][width], with the top row first: how far in front of the eye the cloth, colliders,
+ * loose masses and springs are at the centre of each pixel, or INFINITY. Not for a flat camera. */
+weft_status renderer_measure_depth(scene_renderer *renderer, const snapshot *shot,
+                                   const render_domain *domain, const render_camera *camera,
+                                   float *depths, weft_error *error);
+
 /* Brings the positions of a snapshot that has a point_buffer up to date, in single precision. */
 void renderer_read_positions(const snapshot *shot);
 
