@@ -33,7 +33,7 @@ layers() {
 }
 
 layers engine/src io world garment forces contact model integrate linear core
-layers apps examples weft study plot viewer editor record monitor files offscreen ui render host
+layers apps examples weft study plot viewer editor record monitor files pictures offscreen ui render host
 
 private='(\.\.|io|world|garment|forces|contact|model|integrate|linear|core)/'
 for directory in apps bench engine/include engine/gpu/include; do

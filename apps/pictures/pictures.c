@@ -63,7 +63,7 @@ static void *draw_in_context(void *argument) {
     picture_job *job = argument;
     job->status =
         screen.renderer ? headless_enter(&screen, job->error) : headless_open(&screen, job->error);
-    if (job->status == WEFT_OK) job->status = draw(job);
+    job->status = job->status == WEFT_OK ? draw(job) : WEFT_DEVICE_ERROR;
     if (screen.renderer)
         headless_leave(&screen);
     else

@@ -20,17 +20,15 @@ typedef struct pictures_style {
 } pictures_style;
 
 /* Given the size, fills in the rest: the scene's own camera, or one that frames it. */
-weft_status weft_pictures_frame(const weft_world *world, pictures_view *view,
-                                             weft_error *error);
+weft_status weft_pictures_frame(const weft_world *world, pictures_view *view, weft_error *error);
 
 /* Writes RGB, [height][width][3], with the top row first. */
 weft_status weft_pictures_color(const weft_world *world, const pictures_view *view,
-                                             const pictures_style *style, uint8_t *pixels,
-                                             weft_error *error);
+                                const pictures_style *style, uint8_t *pixels, weft_error *error);
 
 /* Writes [height][width], as renderer_measure_depth does. */
-weft_status weft_pictures_depth(const weft_world *world, const pictures_view *view,
-                                             float *depths, weft_error *error);
+weft_status weft_pictures_depth(const weft_world *world, const pictures_view *view, float *depths,
+                                weft_error *error);
 
 /* Frees the context; the next picture makes another. Call it before a fork, which the driver's
  * threads do not survive. */

@@ -18,7 +18,7 @@ typedef struct render_camera {
     double distance;   /* from the eye to the target */
     double yaw, pitch; /* rad; with both 0 the eye is on the +z side, and pitch lifts it */
     double fov;        /* rad, vertical */
-    bool flat; /* for 2D: it cannot orbit, and shows every depth at the scale of the target's */
+    bool flat;   /* for 2D: it cannot orbit, and shows every depth at the scale of the target's */
     double roll; /* rad, about the line of sight: it turns the top of the view to the right */
 } render_camera;
 

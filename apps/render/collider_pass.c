@@ -59,7 +59,7 @@ void collider_pass_draw_solid(const collider_pass *pass, const snapshot *shot,
     for (int32_t c = 0; c < shot->collider_count; c++) {
         if (shot->colliders[c].solid.is_plane || shot->colliders[c].solid.is_mesh) continue;
         const render_solid solid =
- sight->is_exact ? shot->colliders[c].solid : bevelled(shot->colliders[c].solid);
+            sight->is_exact ? shot->colliders[c].solid : bevelled(shot->colliders[c].solid);
         program_set_solid(program, &solid);
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 2 * (FACE_CELLS + 1), CUBE_FACES * FACE_CELLS);
     }

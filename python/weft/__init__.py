@@ -11,6 +11,7 @@ from .forces import Element, Force
 from .ode import Ode
 from .tables import Parameter, fabrics, integrators, parameter, parameters
 from .parts import Cloth, Collider
+from .pictures import Camera
 from .recording import Recorder
 from .scenes import bundled_scenes, drape, load
 from .world import World
@@ -18,6 +19,7 @@ from .world import World
 __version__ = _library.decode(_library.c.weft_version())
 
 __all__ = [
+    "Camera",
     "Cloth", "Collider", "DivergedError", "Element", "Error", "FileError", "Force", "InputError",
     "Ode", "OutOfMemoryError", "Parameter", "Recorder", "UnavailableError", "UsageError",
     "WeftWarning", "World", "bundled_scenes", "drape", "fabrics", "integrators", "load",

@@ -3,9 +3,10 @@ from __future__ import annotations
 
 import ctypes
 from types import SimpleNamespace
-from typing import Any, Iterator
+from typing import Any, Iterable, Iterator
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import _arguments, _headers
 from ._arguments import FilePath, Reals
@@ -14,6 +15,7 @@ from ._callbacks import UserFunction, watching
 from ._handle import Handle
 from ._library import c, new, record
 from .parts import Cloth, Collider
+from .pictures import Camera
 from .recording import Recorder
 
 _Report = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
@@ -90,6 +92,13 @@ class World(Building):
         """
         return Recorder(self, path, cloth.index if isinstance(cloth, Cloth) else cloth, space,
                         statistics)
+
+    def render(self, width: int = 640, height: int = 480, *, show: str | Iterable[str] = (),
+               hide: str | Iterable[str] = (), pattern: str = "weave",
+               **view: Any) -> NDArray[np.uint8]:
+        """One picture, as `Camera(world, width, height, **view).color(world, ...)` makes it."""
+        camera = Camera(self, width, height, **view)
+        return camera.color(self, show=show, hide=hide, pattern=pattern)
 
     def measure(self) -> SimpleNamespace:
         """`kinetic_energy`, `potential_energy`, `momentum`, `mean_strain` and `max_strain`."""
