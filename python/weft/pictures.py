@@ -123,7 +123,8 @@ class Camera:
         if not 0 < np.linalg.norm(forward) < np.inf:
             raise InputError("a camera's position and target must be finite, and apart")
         forward /= np.linalg.norm(forward)
-        for up in [(0, 1, 0), (0, 0, -1)] if self.up is None else [self.up]:
+        ups: list[ArrayLike] = [(0, 1, 0), (0, 0, -1)] if self.up is None else [self.up]
+        for up in ups:
             right = np.cross(forward, _arguments.vectors(up, "up"))
             if 1e-9 < np.linalg.norm(right) < np.inf:
                 right /= np.linalg.norm(right)
