@@ -35,8 +35,10 @@ weft_reach_inside(test_copies)
 target_link_libraries(test_copies PRIVATE weft_test_files)
 target_link_options(test_copies PRIVATE -Wl,--wrap=posix_memalign)
 
-weft_add_test(batch)
-target_link_libraries(test_batch PRIVATE weft_test_files)
+foreach(name batch filters)
+  weft_add_test(${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_files)
+endforeach()
 
 weft_add_test(characters)
 target_link_libraries(test_characters PRIVATE weft_test_files weft_gait)

@@ -44,9 +44,21 @@ static void advance_by(weft_world *world, double seconds) {
     assert_ok(weft_world_advance(world, weft_world_time(world) + seconds, &test_error));
 }
 
+static void assert_same_reactions(const weft_world *a, const weft_world *b) {
+    for (int32_t c = 0; c < weft_world_collider_count(a); c++) {
+        double first[6], second[6];
+        assert_ok(weft_world_collider_force(a, c, first, first + 3, &test_error));
+        assert_ok(weft_world_collider_force(b, c, second, second + 3, &test_error));
+        assert_memory_equal(first, second, sizeof first);
+    }
+    assert_int_equal(weft_world_pin_group_count(a), weft_world_pin_group_count(b));
+}
+
 static void assert_go_on_alike(weft_world *a, weft_world *b) {
+    assert_same_reactions(a, b);
     advance_by(a, 0.04);
     advance_by(b, 0.04);
+    assert_same_reactions(a, b);
     assert_int_equal(weft_world_particle_count(a), weft_world_particle_count(b));
     assert_memory_equal(weft_world_positions(a), weft_world_positions(b),
                         sizeof(vec3) * weft_world_particle_count(a));
@@ -152,6 +164,9 @@ static void a_custom_force_must_be_bound_again(void **state) {
     size_t size = 0;
     add_pull(world, &newtons);
     advance_by(world, 0.05);
+    assert_ok(weft_world_add_pin_group(world, &(int32_t){0}, 1, &test_error));
+    assert_ok(
+        weft_world_move_collider_to(world, 1, (const double[]){0.01, 0, 0}, NULL, &test_error));
     uint8_t *bytes = bytes_of(world, &size);
     assert_ok(weft_world_deserialize(bytes, size, &copy, &test_error));
     assert_fails(weft_world_step(copy, &test_error), WEFT_BAD_INPUT, "force 0, `sinker`");

@@ -66,6 +66,21 @@ static void change_collider(weft_world *world, uint64_t *random) {
     assert_ok(weft_world_set_collider(world, index, &collider, &test_error));
 }
 
+static void pose_a_collider(weft_world *world, uint64_t *random) {
+    if (weft_world_collider_count(world) == 0) return;
+    const double shift[3] = {uniform(random, -1e-3, 1e-3), 0, 0};
+    assert_ok(weft_world_move_collider_to(world, 0, shift, NULL, &test_error));
+}
+
+static void switch_a_filter(weft_world *world, uint64_t *random) {
+    if (weft_world_collider_count(world) == 0) return;
+    const int32_t index = weft_random_below(random, weft_world_collider_count(world));
+    weft_collider collider = WEFT_COLLIDER_INIT;
+    assert_ok(weft_world_get_collider(world, index, &collider, &test_error));
+    collider.ignores ^= 1;
+    assert_ok(weft_world_set_collider(world, index, &collider, &test_error));
+}
+
 static void move_a_pin(weft_world *world, uint64_t *random) {
     weft_particle particle = WEFT_PARTICLE_INIT;
     assert_ok(weft_world_get_particle(world, any_id(world, random), &particle, &test_error));
@@ -126,9 +141,10 @@ static void change_integrator(weft_world *world, uint64_t *random) {
     assert_ok(weft_world_set_settings(world, &settings, &test_error));
 }
 
-static edit *const EDITS[] = {change_gravity,   change_wind,      change_material, change_collider,
-                              move_a_pin,       drive_a_pin,      push_a_particle, add_a_sheet,
-                              remove_something, change_integrator};
+static edit *const EDITS[] = {change_gravity,    change_wind,     change_material,
+                              change_collider,   move_a_pin,      drive_a_pin,
+                              push_a_particle,   add_a_sheet,     remove_something,
+                              change_integrator, pose_a_collider, switch_a_filter};
 
 /* Each of these returns the world to go on with. */
 typedef weft_world *disturbance(weft_world *world);

@@ -101,12 +101,15 @@ typedef struct weft_material {
     /* A higher layer lies outside a lower one. Cloths with self-collision that start crossed or in
      * the wrong order are brought into this one, and so are those whose order is changed. */
     int64_t layer;
+    /* Sets of 31 bits. Two cloths, or a cloth and a collider, pass through one another if either
+     * ignores a category of the other. Loose particles are of category 1. */
+    int32_t category, ignores;
 } weft_material;
 
 #define WEFT_MATERIAL_INIT                                                                       \
     {                                                                                            \
         sizeof(weft_material), 0.2, 1000, 100, 1, 0, 0, NULL, 0, false, 0, WEFT_AUTO, 0.3, 1e-3, \
-            1, 0, 0                                                                              \
+            1, 0, 0, 1, 0                                                                        \
     }
 
 /* A view of one cloth, valid until the world's contents next change. */

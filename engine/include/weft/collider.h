@@ -55,12 +55,13 @@ typedef struct weft_collider {
     /* s: the last part of the preroll, in which it goes from the mesh to the cache's first sample,
      * or from the rig as it stands to the clip's first frame. A shorter preroll is lengthened. */
     double lead_in;
+    int32_t category, ignores; /* as a material's */
 } weft_collider;
 
 #define WEFT_COLLIDER_INIT                                                                        \
     {                                                                                             \
         sizeof(weft_collider), WEFT_SHAPE_PLANE, {0, 0, 0}, {0, 1, 0}, {1, 1, 1}, {0, 1, 0}, 0.1, \
-            0.3, WEFT_AUTO, WEFT_AUTO, WEFT_AUTO, NULL, NULL, NULL, NULL, false, 0                \
+            0.3, WEFT_AUTO, WEFT_AUTO, WEFT_AUTO, NULL, NULL, NULL, NULL, false, 0, 1, 0          \
     }
 
 /* Colliders are numbered from 0 as they are added. A mesh, its cache and its rig are copied, and

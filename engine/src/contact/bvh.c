@@ -227,13 +227,14 @@ static void search_from(const search *job, const weft_bvh_leaf *leaf, int32_t wo
     const weft_bvh *bvh = job->bvh;
     const weft_bvh_node *own = &bvh->nodes[leaf->node];
     const uint32_t kinds_met = weft_kinds_met(own->kinds);
+    const int32_t point = bvh->corners[leaf->corners.first];
     weft_leaf_meeting meeting = {leaf, .worker = worker};
     for (int32_t index = leaf->node; index < bvh->node_count;) {
         const weft_bvh_node *node = &bvh->nodes[index];
         const bool meets = (own->changed || node->changed) && node->kinds & kinds_met &&
                            weft_boxes_meet(&bvh->boxes[leaf->node], &bvh->boxes[index]);
         index = meets ? index + 1 : node->end;
-        if (!meets || node->leaf < 0) continue;
+        if (!meets || node->leaf < 0 || !weft_meets_leaf(bvh, point, node->leaf)) continue;
         meeting.others[meeting.count++] = &bvh->leaves[node->leaf];
         if (meeting.count < (int32_t)WEFT_COUNT_OF(meeting.others)) continue;
         job->visit(job->context, &meeting);

@@ -92,6 +92,11 @@ void weft_bvh_place(const weft_bvh *bvh, int32_t point, vec3 from, vec3 to, doub
 /* Takes in the points' boxes without a search. Afterwards none has changed. */
 void weft_bvh_refit(const weft_bvh *bvh);
 
+/* Whether the filters let a point meet the surface that a leaf is of. */
+static inline bool weft_meets_leaf(const weft_bvh *bvh, int32_t point, int32_t leaf) {
+    return weft_points_meet(bvh->mesh, point, bvh->corners[bvh->leaves[leaf].corners.first]);
+}
+
 static inline weft_moving_box weft_simplex_box(const weft_bvh *bvh, const weft_simplex *simplex,
                                                int32_t dimension) {
     weft_moving_box box = bvh->point_boxes[simplex->points[0]];
@@ -117,7 +122,7 @@ typedef void weft_leaf_visitor(void *context, const weft_leaf_meeting *meeting);
 typedef void weft_bvh_visitor(void *context, int32_t a, int32_t b, int32_t worker);
 
 /* These visit, on the pool's threads and in no fixed order, every two leaves, or triangles, whose
- * kinds and boxes meet and of which a point has changed. Afterwards none has. */
+ * kinds, filters and boxes meet and of which a point has changed. Afterwards none has. */
 void weft_bvh_search_leaves(const weft_bvh *bvh, weft_leaf_visitor *visit, void *context);
 void weft_bvh_search(const weft_bvh *bvh, weft_bvh_visitor *visit, void *context);
 

@@ -50,7 +50,7 @@ static void insert_hit(weft_line_hits *hits, weft_arena *arena, const weft_line_
     hits->items[place] = *hit;
 }
 
-void weft_cast_line(const weft_broad_phase *broad_phase, vec3 origin, vec3 direction,
+void weft_cast_line(const weft_broad_phase *broad_phase, int32_t row, vec3 origin, vec3 direction,
                     weft_arena *arena, weft_line_hits *hits) {
     const weft_bvh *bvh = &broad_phase->bvh;
     hits->count = 0;
@@ -58,7 +58,7 @@ void weft_cast_line(const weft_broad_phase *broad_phase, vec3 origin, vec3 direc
         const weft_bvh_node *node = &bvh->nodes[index];
         const bool meets = line_meets_box(&bvh->boxes[index], origin, direction);
         index = meets ? index + 1 : node->end;
-        if (!meets || node->leaf < 0) continue;
+        if (!meets || node->leaf < 0 || !weft_meets_leaf(bvh, row, node->leaf)) continue;
         const weft_range faces = bvh->leaves[node->leaf].simplices[2];
         for (int32_t i = faces.first; i < faces.end; i++) {
             weft_line_hit hit;
@@ -69,10 +69,11 @@ void weft_cast_line(const weft_broad_phase *broad_phase, vec3 origin, vec3 direc
     }
 }
 
-bool weft_passes_through_solid(const weft_paths *paths, vec3 from, vec3 to) {
+bool weft_passes_through_solid(const weft_paths *paths, int32_t row, vec3 from, vec3 to) {
     const weft_sweep *sweep = &paths->sweep;
     for (int32_t c = weft_next_solid(sweep, -1); c >= 0; c = weft_next_solid(sweep, c)) {
         const weft_obstacle *solid = &sweep->before[c];
+        if (!weft_row_meets(sweep->layout, row, solid->shape)) continue;
         const double level = fmin(fmin(weft_obstacle_surface(solid, from).distance, 0),
                                   weft_obstacle_surface(solid, to).distance) -
                              GRAZE;
@@ -86,6 +87,7 @@ bool weft_passes_through_solid(const weft_paths *paths, vec3 from, vec3 to) {
 
 typedef struct nearest {
     const weft_broad_phase *broad_phase;
+    int32_t row;
     vec3 x, away;
     double distance;
 } nearest;
@@ -113,6 +115,7 @@ static void descend(nearest *best, int32_t index) {
         descend(best, in_order ? second : first);
         return;
     }
+    if (!weft_meets_leaf(bvh, best->row, node->leaf)) return;
     const vec3 *x = best->broad_phase->paths->start;
     const weft_range faces = bvh->leaves[node->leaf].simplices[2];
     for (int32_t i = faces.first; i < faces.end; i++) {
@@ -125,12 +128,15 @@ static void descend(nearest *best, int32_t index) {
     }
 }
 
-vec3 weft_away_from_colliders(const weft_broad_phase *broad_phase, vec3 x, double reach) {
+vec3 weft_away_from_colliders(const weft_broad_phase *broad_phase, int32_t row, vec3 x,
+                              double reach) {
     const weft_sweep *sweep = &broad_phase->paths->sweep;
-    nearest best = {broad_phase, x, .distance = reach};
+    nearest best = {broad_phase, row, x, .distance = reach};
     for (int32_t c = weft_next_solid(sweep, -1); c >= 0; c = weft_next_solid(sweep, c)) {
         const weft_surface_point surface = weft_obstacle_surface(&sweep->before[c], x);
-        if (!(surface.distance < best.distance)) continue;
+        if (!(surface.distance < best.distance) ||
+            !weft_row_meets(sweep->layout, row, sweep->before[c].shape))
+            continue;
         best.distance = surface.distance;
         best.away = surface.normal;
     }

@@ -99,6 +99,18 @@ static inline const weft_collider *weft_point_collider(const weft_collision_mesh
     return &mesh->layout->model->colliders[weft_collider_of(mesh, point)].shape;
 }
 
+static inline weft_filter weft_point_filter(const weft_collision_mesh *mesh, int32_t point) {
+    return weft_is_collider_point(mesh, point)
+               ? weft_collider_filter(weft_point_collider(mesh, point))
+               : mesh->layout->filters[point];
+}
+
+/* Whether the filters let their surfaces meet. None parts a surface from itself. */
+static inline bool weft_points_meet(const weft_collision_mesh *mesh, int32_t a, int32_t b) {
+    return mesh->surface_of[a] == mesh->surface_of[b] ||
+           weft_filters_meet(weft_point_filter(mesh, a), weft_point_filter(mesh, b));
+}
+
 static inline const weft_surface_start *weft_collider_start(const weft_collision_mesh *mesh,
                                                             int32_t collider) {
     return &mesh->starts[mesh->layout->model->cloth_count + collider];

@@ -88,9 +88,10 @@ static void add_push(const surveyor *self, weft_layer_pair *pair, const weft_lay
 
 /* Cloth that is far outside other cloth, but close on a collider, is worn on another part of the
  * body, as a hat's brim is over a shoulder. */
-static bool is_worn_elsewhere(const surveyor *self, vec3 outermost, double depth) {
+static bool is_worn_elsewhere(const surveyor *self, int32_t row, vec3 outermost, double depth) {
     if (depth < NEAR) return false;
-    const vec3 away = weft_away_from_colliders(self->layers->broad_phase, outermost, depth / 2);
+    const vec3 away =
+        weft_away_from_colliders(self->layers->broad_phase, row, outermost, depth / 2);
     return vec3_dot(away, away) > 0;
 }
 
@@ -115,8 +116,8 @@ static void survey_hit(const surveyor *self, weft_layer_pair *pair, int32_t row,
     const bool agrees = cosine > 0;
     const double side = agrees ? side_of(self, pair, row) : -1, depth = side * hit->distance;
     if (fabs(cosine) < ASKEW || depth < -NEAR || (!agrees && depth > NEAR) ||
-        weft_passes_through_solid(self->paths, x, there) ||
-        is_worn_elsewhere(self, hit->distance > 0 ? there : x, depth))
+        weft_passes_through_solid(self->paths, row, x, there) ||
+        is_worn_elsewhere(self, row, hit->distance > 0 ? there : x, depth))
         return;
     push.normal = vec3_scale(side, out);
     push.lack = depth + gap_of(&self->paths->mesh, &push);
@@ -128,7 +129,7 @@ static void survey_vertex(surveyor *self, int32_t row) {
     const weft_collision_mesh *mesh = &self->paths->mesh;
     const vec3 out = self->outward.directions[row];
     if (vec3_dot(out, out) == 0) return;
-    weft_cast_line(self->layers->broad_phase, self->paths->start[row], out, &self->arena,
+    weft_cast_line(self->layers->broad_phase, row, self->paths->start[row], out, &self->arena,
                    &self->hits);
     bool is_blocked[2] = {false, false};
     for (size_t i = 0; i < self->hits.count; i++) {

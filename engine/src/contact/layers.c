@@ -22,7 +22,8 @@ static size_t slot_of(const weft_layers *layers, int32_t a, int32_t b) {
 
 static bool lies_outside(const weft_model *model, int32_t outer, int32_t inner) {
     const weft_material *a = &model->cloths[outer].material, *b = &model->cloths[inner].material;
-    return a->layer > b->layer && weft_collides_with_cloth(a) && weft_collides_with_cloth(b);
+    return a->layer > b->layer && weft_collides_with_cloth(a) && weft_collides_with_cloth(b) &&
+           weft_filters_meet(weft_material_filter(a), weft_material_filter(b));
 }
 
 bool weft_layers_create(weft_layers *layers, weft_arena *arena, weft_broad_phase *broad_phase) {

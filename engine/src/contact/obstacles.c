@@ -100,7 +100,9 @@ static bool plunges(const weft_sweep *sweep, int32_t collider, double level, vec
 static double find_trespass(const weft_sweep *sweep, int32_t collider, int32_t row, vec3 start,
                             vec3 end, vec3 *normal) {
     const weft_obstacle *obstacle = &sweep->after[collider];
-    if (stays_clear(&sweep->before[collider], obstacle, start, end)) return 0;
+    if (stays_clear(&sweep->before[collider], obstacle, start, end) ||
+        !weft_row_meets(sweep->layout, row, obstacle->shape))
+        return 0;
     const double level = guard_level(sweep->layout, row, collider);
     weft_half_space outside;
     if (plunges(sweep, collider, level, start, end, &outside)) {

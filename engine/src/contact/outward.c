@@ -47,7 +47,7 @@ static void count_votes(const weft_outward *outward, const weft_broad_phase *bro
         if (own->seen++ % (own->count / VOTERS + 1) != 0) continue;
         own->voters++;
         own->from_colliders +=
-            vec3_dot(normal, weft_away_from_colliders(broad_phase, x[row], INFINITY));
+            vec3_dot(normal, weft_away_from_colliders(broad_phase, row, x[row], INFINITY));
     }
     for (int32_t root = 0; root < mesh->layout->rows; root++) {
         const ballot *own = &ballots[root];
@@ -100,7 +100,8 @@ static bool smooth(const weft_outward *outward, const weft_broad_phase *broad_ph
 static vec3 first_direction(const weft_outward *outward, const weft_broad_phase *broad_phase,
                             int32_t row) {
     const vec3 normal = turned_outward(outward, row, outward->pieces.point_normals[row]);
-    const vec3 away = weft_away_from_colliders(broad_phase, broad_phase->paths->start[row], WORN);
+    const vec3 away =
+        weft_away_from_colliders(broad_phase, row, broad_phase->paths->start[row], WORN);
     return vec3_add_scaled(normal, fmin(1 + vec3_dot(normal, away), 1), away);
 }
 

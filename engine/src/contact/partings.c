@@ -111,7 +111,10 @@ static bool keep_out_of_solids(weft_partings *partings, int32_t point) {
     for (int32_t c = weft_next_solid(&paths->sweep, -1); c >= 0;
          c = weft_next_solid(&paths->sweep, c)) {
         const weft_obstacle *solid = &paths->sweep.before[c];
-        if (weft_is_clear_of(solid, partings->positions[point], 0)) continue;
+        if (weft_is_clear_of(solid, partings->positions[point], 0) ||
+            !weft_filters_meet(weft_point_filter(&paths->mesh, point),
+                               weft_collider_filter(solid->shape)))
+            continue;
         const weft_surface_point surface = weft_obstacle_surface(solid, partings->positions[point]);
         const double depth =
             fmin(weft_obstacle_surface(solid, paths->start[point]).distance, 0) - surface.distance;

@@ -12,6 +12,10 @@ typedef struct solid_count {
     double *heights; /* [row] m: over that level */
 } solid_count;
 
+static bool meets(const solid_count *job, int32_t row) {
+    return weft_row_meets(job->mesh->layout, row, job->solid->shape);
+}
+
 static bool is_buried_pin(const solid_count *job, int32_t row) {
     return job->mesh->layout->mass[row] == 0 && job->heights[row] + job->level < ROUNDING;
 }
@@ -76,13 +80,14 @@ static void add_crossings(weft_places *places, const solid_count *job) {
             weft_obstacle_surface(job->solid, job->positions[row]).distance - job->level;
     for (int32_t e = 0; e < end->edge; e++) {
         const int32_t *ends = mesh->edges[e].points;
-        if (find_entry(job, ends, &place) && !is_buried_pin(job, ends[0]) &&
+        if (meets(job, ends[0]) && find_entry(job, ends, &place) && !is_buried_pin(job, ends[0]) &&
             !is_buried_pin(job, ends[1]))
             weft_add_place(places, place);
     }
     if (job->solid->shape->shape == WEFT_SHAPE_PLANE) return;
     for (int32_t t = 0; t < end->triangle; t++)
-        if (find_poke(job, &mesh->triangles[t], &place)) weft_add_place(places, place);
+        if (meets(job, mesh->triangles[t].points[0]) && find_poke(job, &mesh->triangles[t], &place))
+            weft_add_place(places, place);
 }
 
 bool weft_add_solid_crossings(weft_places *places, weft_arena *arena,

@@ -58,7 +58,9 @@ static void search_triangle(const solid_search *job, int32_t t) {
     const weft_obstacle *solid = &paths->sweep.after[job->collider];
     const bool is_plane = solid->shape->shape == WEFT_SHAPE_PLANE;
     const bool has_skeleton = !is_plane && triangle->kind & WEFT_OF_CLOTH;
-    if (!has_skeleton && !triangle->own_points) return;
+    if ((!has_skeleton && !triangle->own_points) ||
+        !weft_row_meets(mesh->layout, triangle->points[0], solid->shape))
+        return;
     const vec3 normal = is_plane
                             ? solid->normal
                             : weft_obstacle_surface(solid, paths->end[triangle->points[0]]).normal;

@@ -94,7 +94,8 @@ static inline bool find_contact(const weft_solids *solids, const weft_evaluation
     if (weft_is_clear_of(obstacle, weft_row_get(layout, at->x, row), obstacle->shape->margin) &&
         !weft_find_solid_contact(layout, row, collider))
         return false;
-    return layout->mass[row] != 0 && measure_contact(solids, at, row, collider, contact);
+    return layout->mass[row] != 0 && weft_row_meets(layout, row, obstacle->shape) &&
+           measure_contact(solids, at, row, collider, contact);
 }
 
 void weft_solids_add_force(const weft_solids *solids, const weft_evaluation *at, weft_range rows,

@@ -251,7 +251,8 @@ static void provoke(const weft_term *term, const weft_evaluation *at, int32_t ro
         const weft_primitive_pair pair = collider < 0 ? weft_vertex_pair(mesh, row, other)
                                                       : weft_solid_pair(mesh, row, collider);
         vec3 place = paths->start[row];
-        if (!(collider < 0 ? place_over_triangle(paths, &pair, kind, random, &place)
+        if (!weft_points_meet(mesh, row, pair.points[3]) ||
+            !(collider < 0 ? place_over_triangle(paths, &pair, kind, random, &place)
                            : place_on_solid(paths, collider, &place)))
             continue;
         weft_row_set(term->layout, x, row, place);

@@ -68,6 +68,7 @@ bool weft_layout_create(weft_layout *layout, weft_arena *arena, const weft_model
             WEFT_NEW(arena, weft_solid_contacts, model->collider_count > 0 ? rows : 0),
         .radius = WEFT_NEW(arena, double, rows),
         .friction_factor = WEFT_NEW(arena, double, rows),
+        .filters = WEFT_NEW(arena, weft_filter, rows),
         .creases = WEFT_NEW(arena, double, edges),
         .edge_count = edges,
         .fixed_rows = WEFT_NEW(arena, int32_t, rows),
@@ -129,7 +130,19 @@ static void update_friction(const weft_layout *layout) {
         }
 }
 
+static void update_filters(const weft_layout *layout) {
+    const weft_model *model = layout->model;
+    for (int32_t row = 0; row < layout->rows; row++) layout->filters[row] = WEFT_LOOSE_FILTER;
+    for (int32_t c = 0; c < model->cloth_count; c++) {
+        const weft_cloth_record *cloth = &model->cloths[c];
+        for (int32_t i = 0; i < cloth->view.particle_count; i++)
+            layout->filters[layout->row_of[cloth->view.first_particle + i]] =
+                weft_material_filter(&cloth->material);
+    }
+}
+
 void weft_layout_update(weft_layout *layout, weft_edits edits) {
+    if (edits & WEFT_EDIT_TOPOLOGY) update_filters(layout);
     if (edits & WEFT_EDIT_MATERIALS) update_friction(layout);
     if (edits & WEFT_EDIT_SPRINGS) sum_spring_stiffness(layout);
     if (edits & WEFT_EDIT_PARTICLES) update_masses(layout);

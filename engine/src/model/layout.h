@@ -9,6 +9,7 @@
 #include "core/memory.h"
 #include "core/vectors.h"
 #include "model/edits.h"
+#include "model/filter.h"
 #include "model/state.h"
 
 /* A cloth's rows, or a run of loose particles. It begins where the group before it ends. */
@@ -33,6 +34,7 @@ typedef struct weft_layout {
     double *spring_stiffness; /* [row], N/m: the sum over its springs */
     double *radius;           /* [row] as a springies mass, in a 2D world */
     double *friction_factor;  /* [row], from its cloth's map */
+    weft_filter *filters;     /* [row], its cloth's */
     int32_t *fixed_rows, fixed_count;
     int32_t *pin_rows, pin_count; /* hard and soft */
     int32_t *pin_of;              /* [row]: its place among those, or -1 */
@@ -75,6 +77,11 @@ static inline const weft_particle_record *weft_row_particle(const weft_layout *l
 
 static inline const weft_particle_state *weft_row_state(const weft_layout *layout, int32_t row) {
     return &layout->state->particles[layout->index_of[row]];
+}
+
+static inline bool weft_row_meets(const weft_layout *layout, int32_t row,
+                                  const weft_collider *collider) {
+    return weft_filters_meet(layout->filters[row], weft_collider_filter(collider));
 }
 
 static inline vec3 weft_row_get(const weft_layout *layout, const double *vector, int32_t row) {

@@ -84,6 +84,7 @@ void weft_warn_of_thin_solids(weft_world *world) {
             const weft_collider *shape = &model->colliders[c].shape;
             const double width = width_of(shape, vec3_from(model->fields.gravity));
             if (width + 2 * shape->margin < spacing &&
+                weft_material_meets(&model->cloths[cloth].material, shape) &&
                 weft_first_warning(world, WEFT_WARNED_OF_THIN_SOLID))
                 weft_warn(
                     world,

@@ -92,7 +92,8 @@ static bool solid_comes_within(double reach, const weft_collider *shape,
     for (int32_t row = 0; row < layout->rows; row++) {
         const vec3 from = weft_pose_undo(&ends[0].pose, weft_row_get(layout, x, row));
         const vec3 to = weft_pose_undo(&ends[1].pose, weft_row_get(layout, x, row));
-        if (weft_shape_surface(shape, from).distance <= reach + vec3_distance(from, to))
+        if (weft_shape_surface(shape, from).distance <= reach + vec3_distance(from, to) &&
+            weft_row_meets(layout, row, shape))
             return true;
     }
     return false;
@@ -107,8 +108,9 @@ static vec3 higher(vec3 a, vec3 b) {
 }
 
 /* A mesh of which any vertex moves stands for the box around all its paths. */
-static bool mesh_comes_within(double reach, const weft_collider_moment ends[2],
-                              const weft_layout *layout, const double *x) {
+static bool mesh_comes_within(double reach, const weft_collider *shape,
+                              const weft_collider_moment ends[2], const weft_layout *layout,
+                              const double *x) {
     vec3 low = {INFINITY, INFINITY, INFINITY}, high = {-INFINITY, -INFINITY, -INFINITY};
     weft_collider_moment start = ends[0], end = ends[1];
     weft_joint_memo memos[2];
@@ -125,7 +127,9 @@ static bool mesh_comes_within(double reach, const weft_collider_moment ends[2],
     if (!moves) return false;
     for (int32_t row = 0; row < layout->rows; row++) {
         const vec3 point = weft_row_get(layout, x, row);
-        if (vec3_distance(point, higher(low, lower(point, high))) <= reach) return true;
+        if (vec3_distance(point, higher(low, lower(point, high))) <= reach &&
+            weft_row_meets(layout, row, shape))
+            return true;
     }
     return false;
 }
@@ -145,7 +149,7 @@ static bool any_collider_comes_near(const weft_step *step) {
         if (!may_move(ends)) continue;
         if (reach == 0) reach = reach_of_vertices(&mechanics->contact.pipeline.paths.mesh, x);
         const double near = reach + collider->shape.margin;
-        if (ends[0].source ? mesh_comes_within(near, ends, layout, x)
+        if (ends[0].source ? mesh_comes_within(near, &collider->shape, ends, layout, x)
                            : solid_comes_within(near, &collider->shape, ends, layout, x))
             return true;
     }

@@ -147,7 +147,7 @@ weft_status weft_drape(const weft_world *world, const weft_outlines *outlines, d
     draper self = {
         .world = world, .material = material, .arena = arena, .mesh = mesh, .report = report};
     *report = (weft_drape_report)WEFT_DRAPE_REPORT_INIT;
-    weft_status status = weft_dress_form_create(&self.form, arena, world, error);
+    weft_status status = weft_dress_form_create(&self.form, arena, world, material, error);
     if (status == WEFT_OK) status = drape(&self, outlines, edge, error);
     weft_world_destroy(self.form.world);
     return status;

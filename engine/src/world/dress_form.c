@@ -2,6 +2,7 @@
 
 #include "contact/shape.h"
 #include "model/collider_moment.h"
+#include "model/filter.h"
 
 /* The cells of the distance field along the longest side of the meshes, and beyond them. */
 enum { CELLS = 172, MARGIN_CELLS = 4 };
@@ -43,6 +44,8 @@ static weft_status add_mesh(form_builder *self, const weft_world *from, int32_t 
     still.mesh = &mesh;
     still.friction = collider.friction;
     still.margin = collider.margin;
+    still.category = collider.category;
+    still.ignores = collider.ignores;
     return weft_world_add_collider(self->form->world, &still, error);
 }
 
@@ -72,7 +75,8 @@ static weft_status finish_body(const form_builder *self, weft_error *error) {
     const vec3 span = vec3_subtract(self->high, self->low);
     if (!(span.y > 0))
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                         "a drape needs a body: add a collider that is not flat first");
+                         "a drape needs a body: add a collider that is not flat first, and let the "
+                         "cloth meet it");
     const double cell = fmax(span.x, fmax(span.y, span.z)) / CELLS;
     body->solids = self->solids;
     body->floor = self->low.y;
@@ -86,7 +90,7 @@ static weft_status finish_body(const form_builder *self, weft_error *error) {
 }
 
 weft_status weft_dress_form_create(weft_dress_form *form, weft_arena *arena, const weft_world *from,
-                                   weft_error *error) {
+                                   const weft_material *material, weft_error *error) {
     const int32_t count = from->model.collider_count;
     *form = (weft_dress_form){.body.friction = INFINITY};
     form_builder self = {.form = form,
@@ -100,6 +104,7 @@ weft_status weft_dress_form_create(weft_dress_form *form, weft_arena *arena, con
     for (int32_t i = 0; i < count; i++) {
         weft_collider collider = WEFT_COLLIDER_INIT;
         WEFT_TRY(weft_world_get_collider(from, i, &collider, error));
+        if (!weft_material_meets(material, &collider)) continue;
         form->body.friction = fmin(form->body.friction, collider.friction);
         WEFT_TRY((collider.shape == WEFT_SHAPE_MESH ? add_mesh : add_solid)(&self, from, i,
                                                                             collider, error));

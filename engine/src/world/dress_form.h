@@ -1,4 +1,4 @@
-/* A world's colliders, standing still as they are now, for a garment to be draped on. */
+/* The colliders that a garment meets, standing still as they are now, for it to be draped on. */
 #ifndef WEFT_WORLD_DRESS_FORM_H
 #define WEFT_WORLD_DRESS_FORM_H
 
@@ -12,6 +12,6 @@ typedef struct weft_dress_form {
 
 /* The caller destroys its world, also after a failure. Its body's arrays are in the arena. */
 weft_status weft_dress_form_create(weft_dress_form *form, weft_arena *arena, const weft_world *from,
-                                   weft_error *error);
+                                   const weft_material *material, weft_error *error);
 
 #endif

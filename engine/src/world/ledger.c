@@ -64,12 +64,13 @@ vec3 *weft_enter_step(const weft_step *step, const weft_schedule *schedule) {
     return ledger->impulses;
 }
 
-static int32_t nearest_solid(const weft_sweep *sweep, vec3 x) {
+static int32_t nearest_solid(const weft_sweep *sweep, int32_t row, vec3 x) {
     int32_t nearest = -1;
     double least = INFINITY;
     for (int32_t c = weft_next_solid(sweep, -1); c >= 0; c = weft_next_solid(sweep, c)) {
         const double distance = weft_obstacle_surface(&sweep->after[c], x).distance;
-        if (distance >= least) continue;
+        if (distance >= least || !weft_row_meets(sweep->layout, row, sweep->after[c].shape))
+            continue;
         least = distance;
         nearest = c;
     }
@@ -84,7 +85,7 @@ static void find_holders(const weft_step *step, int32_t *holders) {
     for (int32_t row = 0; row < layout->rows; row++)
         holders[row] =
             projection->confines && vec3_length(projection->blocked[row]) > 0
-                ? nearest_solid(projection->sweep, weft_row_get(layout, step->end.x, row))
+                ? nearest_solid(projection->sweep, row, weft_row_get(layout, step->end.x, row))
                 : -1;
     for (size_t i = 0; !projection->confines && i < pipeline->loads.cache.count; i++) {
         const weft_cached_pair *cached = &pipeline->loads.cache.items[i];

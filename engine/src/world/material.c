@@ -73,6 +73,9 @@ static int32_t kind_of_material(const void *self) {
     return ((const weft_material *)self)->fabric_count > 0 ? OF_FABRICS : OF_SPRINGS;
 }
 
+/* They decide which layers are sorted, and which colliders it may now overlap. */
+enum { OF_FILTERS = WEFT_EDIT_TOPOLOGY | WEFT_EDIT_MATERIALS | WEFT_EDIT_COLLIDERS };
+
 static const weft_field MATERIAL[] = {
     {WEFT_MEMBER(weft_material, density), "springs.density", "kg/m²", WEFT_POSITIVE, OF_MASS,
      "The mass of a square metre.", WEFT_ON_GPU, .usual = {0.01, 10}, .variants = 1 << OF_SPRINGS},
@@ -117,6 +120,10 @@ static const weft_field MATERIAL[] = {
     {WEFT_MEMBER(weft_material, layer), "layer", "", WEFT_FROM(-1e9, 1e9),
      WEFT_EDIT_TOPOLOGY | WEFT_EDIT_MATERIALS, "A higher layer lies outside a lower one.",
      WEFT_ON_GPU},
+    {WEFT_MEMBER(weft_material, category), "category", "", WEFT_FROM(0, INT32_MAX), OF_FILTERS,
+     "The categories that it is of, a bit each: a sum of 1, 2, 4 and so on.", WEFT_ON_GPU},
+    {WEFT_MEMBER(weft_material, ignores), "ignores", "", WEFT_FROM(0, INT32_MAX), OF_FILTERS,
+     "It passes through the colliders and other cloths of these categories."},
 };
 const weft_table weft_material_table = {WEFT_TABLE(weft_material, WEFT_MATERIAL_INIT, MATERIAL),
                                         kind_of_material, kind_name};

@@ -95,8 +95,9 @@ static int32_t find_blocking_collider(const sewn_cloth *sewn, const thread *t) {
     const weft_sweep *sweep = &sewn->step->cache->mechanics.contact.solids.sweep;
     weft_sweep_place(sweep, sewn->step->start.time, sewn->step->end.time);
     for (int32_t i = 0; i < model->collider_count; i++)
-        if (model->colliders[i].surface.source ? mesh_blocks(sewn, i, t)
-                                               : solid_blocks(&sweep->after[i], t))
+        if (weft_material_meets(&sewn->cloth->material, &model->colliders[i].shape) &&
+            (model->colliders[i].surface.source ? mesh_blocks(sewn, i, t)
+                                                : solid_blocks(&sweep->after[i], t)))
             return i;
     return -1;
 }
