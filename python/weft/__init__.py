@@ -5,23 +5,23 @@
     print(world.positions[-1])
 """
 from . import _library
+from .batch import advance_all
 from .errors import (DivergedError, Error, FileError, InputError, OutOfMemoryError,
                      UnavailableError, UsageError, WeftWarning)
 from .forces import Element, Force
 from .ode import Ode
-from .tables import Parameter, fabrics, integrators, parameter, parameters
-from .parts import Cloth, Collider
+from .parts import Cloth, Collider, PinGroup
 from .pictures import Camera
 from .recording import Recorder
 from .scenes import bundled_scenes, drape, load
+from .tables import Parameter, fabrics, integrators, parameter, parameters
 from .world import World
 
 __version__ = _library.decode(_library.c.weft_version())
 
 __all__ = [
-    "Camera",
-    "Cloth", "Collider", "DivergedError", "Element", "Error", "FileError", "Force", "InputError",
-    "Ode", "OutOfMemoryError", "Parameter", "Recorder", "UnavailableError", "UsageError",
-    "WeftWarning", "World", "bundled_scenes", "drape", "fabrics", "integrators", "load",
-    "parameter", "parameters",
+    "Camera", "Cloth", "Collider", "DivergedError", "Element", "Error", "FileError", "Force",
+    "InputError", "Ode", "OutOfMemoryError", "Parameter", "PinGroup", "Recorder",
+    "UnavailableError", "UsageError", "WeftWarning", "World", "advance_all", "bundled_scenes",
+    "drape", "fabrics", "integrators", "load", "parameter", "parameters",
 ]

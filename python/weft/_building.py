@@ -12,7 +12,7 @@ from ._core import Core
 from ._library import AUTO, c, fill, new, rows
 from ._materials import material
 from .errors import Error, InputError
-from .parts import Cloth, Collider
+from .parts import Cloth, Collider, PinGroup
 
 
 class Building(Core):
@@ -147,16 +147,22 @@ class Building(Core):
         ids = _arguments.integers(particles, "particles")
         ids = _arguments.integers(ids.reshape(-1, 1) if ids.ndim < 2 else ids, "particles",
                                   (None, None))
-        function = forces.callback(ids.shape[1], force, jacobians, energy)
+        function = forces.ForceCallback(ids.shape[1], force, jacobians, energy)
         made = new("weft_force", name=name, stencil_size=ids.shape[1], element_count=len(ids),
                    particles=ids, evaluate=function.callback)
-        with self._handle.hold():
-            self._handle.functions.append(function)
-            return forces.Force(self, self._add("force", c.weft_world_add_force, made))
+
+        def add(world: Any) -> None:
+            self._handle.functions.append(function)  # first, so that nothing can free it
+            try:
+                c.weft_world_add_force(world, made)
+            except Error:
+                self._handle.functions.pop()
+                raise
+        return forces.Force(self, self._add("force", add))
 
     def pin(self, ids: ArrayLike, *, motion: Keys | None = None,
             attach: Collider | int | None = None, follow: Keys | None = None,
-            response: float | None = None, weights: ArrayLike | None = None) -> None:
+            response: float | None = None, weights: ArrayLike | None = None) -> PinGroup:
         """Holds these particles, as a scene's pin does.
 
         They stay, or take a `motion`, or `attach` to a collider, or `follow` an animated copy of
@@ -184,6 +190,8 @@ class Building(Core):
                 steps.append((c.weft_world_attach_pins, attach))
             for function, *arguments in steps or [(c.weft_world_set_fixed, True)]:
                 self._handle.call(function, chosen, len(chosen), *arguments)
+            return PinGroup(self, self._add("pin_group", c.weft_world_add_pin_group, chosen,
+                                            len(chosen)))
 
     def unpin(self, ids: ArrayLike) -> None:
         """Frees these particles, at rest."""

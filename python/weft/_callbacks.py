@@ -9,7 +9,7 @@ import signal
 import sys
 import threading
 import warnings
-from typing import Any, Callable, Generator, Iterator
+from typing import Any, Callable, Generator, Iterator, Sequence
 
 from ._library import c, decode, new
 from .errors import WeftWarning
@@ -41,15 +41,14 @@ class Messages:
         self.texts: list[bytes] = []
         self.callback = _Listener(self.texts.insert)
 
-    def warn(self) -> None:
-        """Gives them as warnings of the line that called the package."""
-        texts = self.texts[:]
-        self.texts.clear()
-        frame, level = inspect.currentframe(), 1
-        while frame and frame.f_globals.get("__package__") == __package__:
-            frame, level = frame.f_back, level + 1
-        for text in texts:
-            warnings.warn(decode(text), WeftWarning, stacklevel=level)
+
+def warn(texts: list[bytes]) -> None:
+    """Gives them as warnings of the line that called the package."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__package__") == __package__:
+        frame, level = frame.f_back, level + 1
+    for text in texts:
+        warnings.warn(decode(text), WeftWarning, stacklevel=level)
 
 
 def _poll(failures: list[BaseException]) -> Generator[bool, Any, None]:
@@ -78,11 +77,6 @@ class Watch:
     def fail(self, failure: BaseException) -> None:
         self.failures.append(failure)
         self.throttle.next_time = 0
-
-    def raise_failure(self) -> None:
-        failure = self.failures[0]
-        self.failures.clear()
-        raise failure
 
 
 class UserFunction:
@@ -113,15 +107,27 @@ class UserFunction:
 
 
 @contextlib.contextmanager
-def watching(functions: list[UserFunction], watch: Watch) -> Iterator[None]:
-    """Meanwhile `watch` gets what these functions raise, and what the handlers of signals do."""
+def watching(functions: Sequence[UserFunction], watch: Watch) -> Iterator[None]:
+    """Meanwhile `watch` gets what these functions raise."""
+    try:
+        for function in functions:
+            function.watches.add(watch)
+        yield
+    finally:
+        for function in functions:
+            function.watches.discard(watch)
+
+
+@contextlib.contextmanager
+def catching_signals(watch: Watch) -> Iterator[None]:
+    """Meanwhile `watch` gets what their handlers raise, which a callback could lose."""
     handlers: dict[int, Any] = {}
 
     def handle(number: int, frame: Any) -> None:
         try:
             handlers[number](number, frame)
         except BaseException as failure:
-            if watch.failures:  # a second Ctrl-C breaks into a function that does not return
+            if watch.failures and is_calling_back():  # again: that function may never return
                 raise
             watch.fail(failure)
 
@@ -130,11 +136,7 @@ def watching(functions: list[UserFunction], watch: Watch) -> Iterator[None]:
             if callable(signal.getsignal(number)):
                 handlers[number] = signal.getsignal(number)
                 signal.signal(number, handle)
-        for function in functions:
-            function.watches.add(watch)
         yield
     finally:
-        for function in functions:
-            function.watches.discard(watch)
         for number, handler in handlers.items():
             signal.signal(number, handler)

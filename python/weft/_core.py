@@ -31,9 +31,10 @@ class Core(Resource):
         handle.run(create, handle, ctypes.byref(handle.address))
         self._handle = handle
         self._listen()
-        # A number for each cloth, collider and force, which stays with it as its index changes.
+        # A number for each part, which stays with it as its index changes.
         self._serials: dict[str, list[int]] = {
-            kind: list(range(self._count(kind))) for kind in ("cloth", "collider", "force")}
+            kind: list(range(self._count(kind)))
+            for kind in ("cloth", "collider", "force", "pin_group")}
         return self
 
     def _listen(self) -> None:

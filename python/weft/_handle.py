@@ -6,9 +6,10 @@ import ctypes
 import os
 import threading
 import weakref
-from typing import Any, Callable, TypeVar
+from typing import Any, Callable, Iterator, Sequence, TypeVar
 
-from . import _callbacks
+from ._callbacks import (Messages, UserFunction, Watch, catching_signals, is_calling_back, warn,
+                         watching)
 from .errors import Error, UsageError, WeftWarning
 
 _handles: weakref.WeakSet[Handle] = weakref.WeakSet()
@@ -17,9 +18,9 @@ _handles: weakref.WeakSet[Handle] = weakref.WeakSet()
 class Handle:
     def __init__(self, noun: str, destroy: Callable[[Any], None]) -> None:
         self.address = ctypes.c_void_p()
-        self.functions: list[_callbacks.UserFunction] = []  # that the object may call
-        self.messages = _callbacks.Messages()
-        self.watch = _callbacks.Watch()
+        self.functions: list[UserFunction] = []  # that the object may call
+        self.messages = Messages()
+        self.watch = Watch()
         self._noun, self._destroy = noun, destroy
         self._fate = "is closed"
         self._lock = threading.RLock()
@@ -32,7 +33,7 @@ class Handle:
 
     def hold(self) -> threading.RLock:
         """The lock to use it under. A callback must not wait for it, since its caller may."""
-        if self._is_running and _callbacks.is_calling_back():
+        if self._is_running and is_calling_back():
             self._refuse_if_running()
         return self._lock
 
@@ -64,21 +65,16 @@ class Handle:
             try:
                 self._is_running = True
                 if self.functions:
-                    with _callbacks.watching(self.functions, self.watch):
+                    with catching_signals(self.watch), watching(self.functions, self.watch):
                         result = function(*arguments)
                 else:
                     result = function(*arguments)
             finally:
                 self._is_running = False
-        except Error:
-            with contextlib.suppress(WeftWarning):  # as an error, it would hide the real one
-                self.messages.warn()
-            if not self.watch.failures:
-                raise
-        if self.watch.failures:
-            self.watch.raise_failure()
-        if self.messages.texts:
-            self.messages.warn()
+        except Error as error:
+            _conclude([self], error)
+        if self.watch.failures or self.messages.texts:
+            _conclude([self], None)
         return result
 
     def close(self) -> None:
@@ -98,6 +94,49 @@ class Handle:
         else:  # by a thread that this process does not have
             self._lock, self._is_running = threading.RLock(), False
             self.abandon("was in use by another thread when this process was forked")
+
+
+def _conclude(handles: Sequence[Handle], error: Error | None) -> None:
+    """Warns, and raises. What a callback or a signal raised is the cause of any other error."""
+    failures = [failure for handle in handles for failure in handle.watch.failures]
+    failures += [error] if error else []
+    texts = [text for handle in handles for text in handle.messages.texts]
+    for handle in handles:
+        handle.watch.failures.clear()
+        handle.messages.texts.clear()
+    if not failures:
+        return warn(texts)
+    with contextlib.suppress(WeftWarning):  # as an error, it would hide the real one
+        warn(texts)
+    raise failures[0] from failures[0].__cause__
+
+
+@contextlib.contextmanager
+def holding(handles: Sequence[Handle]) -> Iterator[None]:
+    """Takes their locks in one order, so that no two threads wait for each other."""
+    with contextlib.ExitStack() as stack:
+        for handle in sorted(handles, key=id):
+            stack.enter_context(handle.hold())
+        yield
+
+
+def run_together(handles: Sequence[Handle],
+                 function: Callable[[list[ctypes.c_void_p], Watch], None]) -> None:
+    """As Handle.call, for function(objects, watch). That watch has the signals."""
+    whole = Handle("batch", lambda nothing: None)
+    with holding(handles):
+        pointers = [handle.pointer for handle in handles]
+        try:
+            with catching_signals(whole.watch), contextlib.ExitStack() as stack:
+                for handle in handles:
+                    if handle.functions:
+                        stack.enter_context(watching(handle.functions, handle.watch))
+                    stack.callback(setattr, handle, "_is_running", False)
+                    handle._is_running = True
+                function(pointers, whole.watch)
+        except Error as error:
+            _conclude([whole, *handles], error)
+        _conclude([whole, *handles], None)
 
 
 def _after_fork() -> None:

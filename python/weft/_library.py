@@ -39,6 +39,12 @@ def constant(name: str) -> int:
     return _headers.constants()[name]
 
 
+def flags(prefix: str, bits: int) -> list[str]:
+    """The rest of the name of each constant that is among these bits, in lower case."""
+    return [name[len(prefix):].lower() for name, bit in _headers.constants().items()
+            if name.startswith(prefix) and bits & bit]
+
+
 def decode(text: bytes) -> str:
     return text.decode("utf-8", "replace")
 

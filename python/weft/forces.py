@@ -12,7 +12,7 @@ from ._arguments import Reals
 from ._callbacks import UserFunction
 from ._library import copy_of
 from .errors import InputError
-from .parts import Part
+from .parts import RemovablePart
 
 
 class Element(NamedTuple):
@@ -31,9 +31,13 @@ _Evaluate = ctypes.CFUNCTYPE(None, ctypes.c_void_p, ctypes.c_void_p)
 _RELATIVE_STEP = np.finfo(float).eps ** (1 / 3)  # balances rounding and truncation
 
 
-class Force(Part):
+class Force(RemovablePart):
     """What `World.add_force` returns."""
     _kind = "force"
+
+    def _remove(self, world: ctypes.c_void_p, index: int) -> None:
+        super()._remove(world, index)
+        del self._world._handle.functions[index]
 
 
 def write(address: int, value: Any, name: str, shape: tuple[int, ...]) -> None:
@@ -56,9 +60,8 @@ def _central_differences(force: ForceFunction, element: Element, field: str) -> 
     return np.column_stack([(at(change) - at(-change)).ravel() / (2 * step) for change in changes])
 
 
-def callback(stencil: int, force: ForceFunction, jacobians: JacobianFunction | None,
-             energy: EnergyFunction | None) -> UserFunction:
-    """The `evaluate` of a weft_force."""
+def _evaluator(stencil: int, force: ForceFunction, jacobians: JacobianFunction | None,
+               energy: EnergyFunction | None) -> Callable[[None, int], None]:
     element_type, shape = _headers.struct("weft_element"), (stencil, 3)
 
     def evaluate(user: None, address: int) -> None:
@@ -77,4 +80,15 @@ def callback(stencil: int, force: ForceFunction, jacobians: JacobianFunction | N
                 if matrix is not None:
                     write(getattr(out, name), matrix, name, (3 * stencil, 3 * stencil))
 
-    return UserFunction(_Evaluate, evaluate)
+    return evaluate
+
+
+class ForceCallback(UserFunction):
+    """The `evaluate` of a weft_force. It pickles if the user's functions do."""
+
+    def __init__(self, *definition: Any) -> None:
+        super().__init__(_Evaluate, _evaluator(*definition))
+        self._definition = definition
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return ForceCallback, self._definition

@@ -1,4 +1,4 @@
-"""A world's cloths and colliders. Each stays valid while others come and go."""
+"""A world's cloths, colliders and pins. Each stays valid while others come and go."""
 from __future__ import annotations
 
 import ctypes
@@ -11,7 +11,8 @@ from numpy.typing import ArrayLike
 from . import _arguments, _headers
 from ._arguments import Integers, Reals
 from ._core import Core
-from ._library import c, copy_of, decode, names, new, record
+from ._library import c, copy_of, decode, flags, names, new, record
+from ._rotations import rotation_matrix
 
 
 class Part:
@@ -40,15 +41,24 @@ class Part:
         self._call(function, struct)
         return struct
 
+    def _vector(self, function: Callable[..., None], place: int, count: int) -> Reals:
+        """One of the `count` vectors that a function can write."""
+        vector = np.empty(3)
+        self._call(function, *(vector if i == place else None for i in range(count)))
+        return vector
+
+
+class RemovablePart(Part):
     def remove(self) -> None:
         """Takes it out of its world. Those after it move down by one."""
-        def remove(world: ctypes.c_void_p, index: int) -> None:
-            getattr(c, f"weft_world_remove_{self._kind}")(world, index)
-            del self._world._serials[self._kind][index]
-        self._call(remove)
+        self._call(self._remove)
+
+    def _remove(self, world: ctypes.c_void_p, index: int) -> None:
+        getattr(c, f"weft_world_remove_{self._kind}")(world, index)
+        del self._world._serials[self._kind][index]
 
 
-class _PartWithValues(Part):
+class _PartWithValues(RemovablePart):
     _section = ""  # as paths spell it
 
     def get(self, key: str) -> Any:
@@ -131,10 +141,8 @@ class Cloth(_PartWithValues):
     @property
     def drape_report(self) -> SimpleNamespace:
         """How it sat when its drape ended, as weft_drape_report. A good one has no `faults`."""
-        report, prefix = record(self._fetch(c.weft_world_get_drape_report, "weft_drape_report")), \
-            "WEFT_DRAPE_"
-        report.faults = [name[len(prefix):].lower() for name, bit in _headers.constants().items()
-                         if name.startswith(prefix) and report.faults & bit]
+        report = record(self._fetch(c.weft_world_get_drape_report, "weft_drape_report"))
+        report.faults = flags("WEFT_DRAPE_", report.faults)
         return report
 
 
@@ -147,6 +155,32 @@ class Collider(_PartWithValues):
     def shape(self) -> str:
         """One of `SHAPES`."""
         return self.SHAPES[int(self._fetch(c.weft_world_get_collider, "weft_collider").shape)]
+
+    def move_to(self, translation: ArrayLike | None, rotation: ArrayLike | None = None) -> None:
+        """It travels to this pose during the next advance, and friction carries cloth along.
+
+        The pose counts from where it was added, and turns it about its centre. `rotation` is a
+        3 x 3 matrix, a quaternion (w, x, y, z), or degrees about x, then y, then z; in 2D also one
+        angle. None keeps what it has.
+        """
+        self._call(c.weft_world_move_collider_to,
+                   None if translation is None else _arguments.vectors(translation, "translation"),
+                   None if rotation is None else rotation_matrix(rotation, self._world.dimensions))
+
+    @property
+    def center(self) -> Reals:
+        """Where its centre is now, in m."""
+        return self._vector(c.weft_world_collider_center, 0, 1)
+
+    @property
+    def force(self) -> Reals:
+        """In N: of the cloth on it, the mean over the last step."""
+        return self._vector(c.weft_world_collider_force, 0, 2)
+
+    @property
+    def torque(self) -> Reals:
+        """In N m: likewise, about its `center`."""
+        return self._vector(c.weft_world_collider_force, 1, 2)
 
     def _surface(self) -> Any:
         return self._fetch(c.weft_world_get_collider_surface, "weft_collider_surface")
@@ -171,3 +205,23 @@ class Collider(_PartWithValues):
         """Those of a mesh travel there in straight lines during the next advance."""
         array = _arguments.vectors(positions, "positions", (None,))
         self._call(c.weft_world_move_collider, array, len(array))
+
+
+class PinGroup(Part):
+    """One of `world.pin_groups`. A particle is in the last that it was pinned with."""
+    _kind = "pin_group"
+
+    @property
+    def force(self) -> Reals:
+        """In N: of the cloth on these pins, the mean over the last step."""
+        return self._vector(c.weft_world_pin_group_force, 0, 3)
+
+    @property
+    def torque(self) -> Reals:
+        """In N m: likewise, about their `center`."""
+        return self._vector(c.weft_world_pin_group_force, 1, 3)
+
+    @property
+    def center(self) -> Reals:
+        """Their mean position, in m."""
+        return self._vector(c.weft_world_pin_group_force, 2, 3)

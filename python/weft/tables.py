@@ -6,8 +6,8 @@ import functools
 from dataclasses import dataclass
 from typing import Any, Sequence
 
-from . import _arguments, _headers
-from ._library import AUTO, c, constant, decode, names
+from . import _arguments
+from ._library import AUTO, c, constant, decode, flags, names
 from .errors import InputError
 
 _TYPES = {constant("WEFT_VALUE_REAL"): float, constant("WEFT_VALUE_INTEGER"): int,
@@ -55,14 +55,12 @@ def _describe(number: int) -> Parameter:
     c.weft_parameter_path(number, path, len(path))
     c.weft_parameter_range(number, limits)
     c.weft_parameter_usual_range(number, usual)
-    prefix, traits = "WEFT_PARAMETER_", c.weft_parameter_traits(number)
     return Parameter(
         decode(path.value), decode(c.weft_parameter_unit(number)),
         decode(c.weft_parameter_description(number)), _TYPES[c.weft_parameter_type(number)],
         c.weft_parameter_components(number), names(lambda i: c.weft_parameter_choice(number, i)),
         (limits[0], limits[1]), (usual[0], usual[1]),
-        frozenset(name[len(prefix):].lower() for name, bit in _headers.constants().items()
-                  if name.startswith(prefix) and traits & bit))
+        frozenset(flags("WEFT_PARAMETER_", c.weft_parameter_traits(number))))
 
 
 def parameter(path: str) -> Parameter:

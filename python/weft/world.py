@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import ctypes
 from types import SimpleNamespace
-from typing import Any, Iterable, Iterator
+from typing import Any, Callable, Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from . import _arguments, _headers
 from ._arguments import FilePath, Reals
 from ._building import Building
-from ._callbacks import UserFunction, watching
-from ._handle import Handle
-from ._library import c, new, record
-from .parts import Cloth, Collider
+from ._callbacks import UserFunction, catching_signals, watching
+from ._handle import Handle, holding
+from ._library import c, new, record, rows
+from .errors import Error, InputError
+from .parts import Cloth, Collider, PinGroup
 from .pictures import Camera
 from .recording import Recorder
 
@@ -41,6 +42,11 @@ class World(Building):
     def colliders(self) -> list[Collider]:
         """In the order in which they were added."""
         return [Collider(self, serial) for serial in self._serials_of("collider")]
+
+    @property
+    def pin_groups(self) -> list[PinGroup]:
+        """One for each entry of a scene's `pins`, and each call of `pin`."""
+        return [PinGroup(self, serial) for serial in self._serials_of("pin_group")]
 
     def advance(self, until: float) -> None:
         """Moves to this time, after what is left of the preroll. Other threads run meanwhile.
@@ -113,13 +119,37 @@ class World(Building):
         self._handle.read(c.weft_world_get_stats, stats)
         return record(stats)
 
+    def _for_each_particle(self, write: Callable[..., None]) -> Reals:
+        with self._handle.hold():
+            vectors = np.empty((self.particle_count, 3))
+            self._handle.call(write, vectors)
+            return vectors
+
     @property
     def accelerations(self) -> Reals:
         """(n, 3) in m/s^2."""
+        return self._for_each_particle(c.weft_world_accelerations)
+
+    @property
+    def pin_forces(self) -> Reals:
+        """(n, 3) in N: of the cloth on each pin, the mean over the last step; or 0."""
+        return self._for_each_particle(c.weft_world_pin_forces)
+
+    def contacts(self) -> SimpleNamespace:
+        """Those that stood when the last step ended, as weft_contact_info, with a row for each.
+
+        `point`, `normal` and `force` are (contacts, 3), from the first side to the second, which
+        any collider is. `owner_kinds` ("cloth", "collider" or "particle") and `owners` (indices)
+        are (contacts, 2), and `vertices` is (contacts, 2, 3), filled up with -1.
+        """
+        count = ctypes.c_int32()
         with self._handle.hold():
-            accelerations = np.empty((self.particle_count, 3))
-            self._handle.call(c.weft_world_accelerations, accelerations)
-            return accelerations
+            self._handle.call(c.weft_world_get_contacts, None, 0, ctypes.byref(count))
+            found = rows("weft_contact_info", count.value)
+            self._handle.call(c.weft_world_get_contacts, found, len(found), ctypes.byref(count))
+        columns = {name: found[name].copy() for name in found.dtype.names or () if name != "size"}
+        columns["owner_kinds"] = np.array(["cloth", "collider", "particle"])[found["owner_kinds"]]
+        return SimpleNamespace(**columns)
 
     def crossings(self) -> Reals:
         """Where an edge passes through a cloth or a collider, (crossings, 3). It should be none."""
@@ -142,7 +172,7 @@ class World(Building):
             record(result_type.from_address(result))))
 
         def check(world: Any) -> None:
-            with watching([report], self._handle.watch):
+            with catching_signals(self._handle.watch), watching([report], self._handle.watch):
                 c.weft_world_check(world, seed, report.callback, None)
         self._handle.call(check)
         return results
@@ -152,12 +182,52 @@ class World(Building):
         with self._handle.hold():
             twin = type(self).__new__(type(self))._create(
                 lambda handle, out: c.weft_world_clone(self._handle.pointer, out))
-            twin._take_parts(self)
+            twin._serials = self._all_serials()
+            twin._handle.functions = list(self._handle.functions)
             return twin
 
-    def _take_parts(self, other: World) -> None:
-        self._handle.functions = list(other._handle.functions)
-        self._serials = {kind: list(other._serials_of(kind)) for kind in other._serials}
+    def __copy__(self) -> World:
+        return self.copy()
+
+    def __deepcopy__(self, memo: Any) -> World:
+        return self.copy()
+
+    def _all_serials(self) -> dict[str, list[int]]:
+        return {kind: list(self._serials_of(kind)) for kind in self._serials}
+
+    def assign(self, snapshot: World) -> None:
+        """Becomes as another world is, edits and all. With a `copy`, that is a cheap reset."""
+        if not isinstance(snapshot, World):
+            raise InputError(f"a snapshot must be a weft.World, not {snapshot!r:.60}")
+
+        def assign(world: Any, source: Any) -> None:
+            kept = self._handle.functions = self._handle.functions + snapshot._handle.functions
+            try:
+                c.weft_world_assign(world, source)
+            except Error:
+                del kept[len(kept) - len(snapshot._handle.functions):]
+                raise
+            self._handle.functions = list(snapshot._handle.functions)
+            self._serials = serials
+
+        with holding([self._handle, snapshot._handle]):
+            serials = snapshot._all_serials()
+            if snapshot is not self:
+                self._handle.call(assign, snapshot._handle.pointer)
+
+    def __getstate__(self) -> tuple[Any, ...]:
+        with self._handle.hold():
+            size = self._handle.read(c.weft_world_serialize, None, 0)
+            content = ctypes.create_string_buffer(size)
+            self._handle.read(c.weft_world_serialize, content, len(content))
+            return content.raw, self._all_serials(), list(self._handle.functions)
+
+    def __setstate__(self, state: tuple[Any, ...]) -> None:
+        content, serials, functions = state
+        self._create(lambda handle, out: c.weft_world_deserialize(content, len(content), out))
+        self._serials, self._handle.functions = serials, functions
+        for index, function in enumerate(functions):
+            self._handle.read(c.weft_world_bind_force, index, function.callback, None)
 
     def checkpoint(self) -> bytes:
         """All that steps have changed, and nothing of the scene: the content of a checkpoint file.
