@@ -19,7 +19,7 @@ def advance_all(worlds: Iterable[World], until: ArrayLike, threads: int | None =
     Each runs on one of `threads`, by default the cores. One that fails stays as it was while the
     rest go on, and the first failure is raised. After Ctrl-C each has either arrived or not moved.
     """
-    batch = list(worlds) if isinstance(worlds, Iterable) else [None]
+    batch: list[object] = list(worlds) if isinstance(worlds, Iterable) else [None]
     handles = [world._handle for world in batch if isinstance(world, World)]
     if len(handles) != len(batch):
         raise InputError("worlds must be a list of weft.World")
