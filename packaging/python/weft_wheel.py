@@ -25,8 +25,8 @@ ROOT = Path(__file__).resolve().parents[2]
 VERSION = ".".join(re.findall(r"(?m)^#define WEFT_VERSION_[A-Z]+ (\d+)$",
                               (ROOT / "engine/include/weft/base.h").read_text("utf-8")))
 NAME = f"weft_cloth-{VERSION}"
-SOURCES = ("CMakeLists.txt", "LICENSE", "pyproject.toml", "cmake", "docs/python.md", "engine",
-           "packaging", "python", "scenes")
+SOURCES = ("CMakeLists.txt", "LICENSE", "pyproject.toml", "apps", "cmake", "docs/python.md",
+           "engine", "packaging", "python", "scenes", "shaders")
 
 NEEDS = """Weft cannot be built here. It needs CMake, a C compiler and five libraries. On Debian:
     apt-get install build-essential cmake pkg-config libyaml-dev libjansson-dev libutf8proc-dev \\

@@ -19,7 +19,7 @@ def assert_alike(world, scene):
 
 
 @pytest.mark.parametrize("keys", [
-    {"springs": {"structural": 50, "damping": 0.01}, "inextensible": 0.01},
+    {"springs": {"shear": 50, "damping": 0.01}, "self_collision": True},
     {"fabric": {"base": "silk", "bending": [1e-6, 3e-6], "shrink": 0.1}, "friction": 0.1},
     {"fabric": {"fast": {"weight": 135.2, "e100": [1.1, 3.9], "b": [4.5, 1.9], "g": 23}}},
     {"fabric": "denim", "self_collision": False, "velocity": [0, -1, 0]}])
@@ -63,11 +63,12 @@ def test_mesh_with_uvs_groups_stitches_and_maps():
 
 def test_particles_and_springs_in_two_dimensions():
     world = weft.World(2)
-    ids = world.add_particles([[0, 0], [1, 0]], mass=[1, 2], fixed=[True, False], velocities=[0, 1])
+    ids = world.add_particles([[0, 0], [1, 0]], mass=[1, 2], fixed=[True, False],
+                              velocities=[[0, 0], [0, 1]])
     world.add_springs([ids], stiffness=30, rest=0.5)
     assert_alike(world, {
         "dimensions": 2, "springs": [{"between": [0, 1], "stiffness": 30, "rest": 0.5}],
-        "particles": [{"position": [0, 0], "fixed": True, "velocity": [0, 1]},
+        "particles": [{"position": [0, 0], "fixed": True},
                       {"position": [1, 0], "mass": 2, "velocity": [0, 1]}]})
 
 
@@ -112,9 +113,11 @@ def test_a_pattern_from_arrays_is_sewn():
          "right": {"vertices": outline, "translate": [0.13, 0, 0]}},
         [[("left", 1), ("right", 3)]], edge=0.02, fabrics={"right": "denim"})
     assert cloth.positions[:, 1].max() == pytest.approx(0.15, abs=0.002)
+    left, right = (cloth.groups[name] for name in ("left", "right"))
+    ends = [[side[np.linalg.norm(cloth.positions[side] - [x, y, 0], axis=1).argmin()]
+             for y in (0, 0.1)] for side, x in ((left, 0.1), (right, 0.13))]
     world.advance(0.3)
-    left, right = (cloth.positions[cloth.groups[name], 0] for name in ("left", "right"))
-    assert right.min() - left.max() == pytest.approx(0, abs=0.002)
+    assert cloth.positions[ends[0]] == pytest.approx(cloth.positions[ends[1]], abs=1e-3)
 
 
 def test_drape():

@@ -88,7 +88,8 @@ def test_equations():
     assert swing.v == pytest.approx([-np.sin(1), np.cos(1)], abs=1e-8)
 
 
-@pytest.mark.parametrize("integrator", ["backward-euler", "rk4", "verlet", "ab3", "ode45", "ode15s"])
+@pytest.mark.parametrize("integrator", ["backward-euler", "rk4", "verlet", "ab3",
+                                        "ode45", "ode15s"])
 def test_an_exception_at_any_call_leaves_the_equation(integrator):
     calls, failing = [], None
 

@@ -20,6 +20,7 @@ def test_layouts_prototypes_and_constants():
     structs = re.findall(r"typedef struct (\w+) {", _headers.text())
     for name in structs:
         struct = _headers.struct(name)
+        _library.new(name)  # the library has its defaults
         facts.append(f"sizeof({name}) == {ctypes.sizeof(struct)}")
         for field in _headers.fields(name):
             place = getattr(struct, field)
@@ -29,7 +30,8 @@ def test_layouts_prototypes_and_constants():
     for name in functions:
         result, parameters = _headers.prototype(name)
         call = "{}({})".format(name, ", ".join(
-            "(void *)0" if class_of(one.ctype) == 5 else f"({one.kind}){{0}}" for one in parameters))
+            "(void *)0" if class_of(one.ctype) == 5 else f"({one.kind}){{0}}"
+            for one in parameters))
         facts.append(f"sizeof(({call}, 1))")
         if result.ctype:
             facts += [f"sizeof({call}) == {ctypes.sizeof(result.ctype)}",

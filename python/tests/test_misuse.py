@@ -12,7 +12,8 @@ import weft
 
 WRONG = [None, "", "a\0b", b"\xff", "\ud800", -1, 2**31, 2**32, 10**400, np.nan, np.inf, 1j, 0.5,
          object(), [], [[]], [None], [[1, 2], [3]], [2**32], [-1], [np.nan] * 3, {}, {"a": 1},
-         np.zeros((0, 3)), np.zeros((2, 2, 2)), np.full((1, 3), 2**31 - 1), np.full((25, 3), np.nan)]
+         np.zeros((0, 3)), np.zeros((2, 2, 2)), np.full((1, 3), 2**31 - 1),
+         np.full((25, 3), np.nan)]
 TRIANGLE = {"positions": np.eye(3) + 5, "faces": [[0, 1, 2]]}
 CALLS = {
     "get": {"path": "gravity"},
@@ -26,8 +27,9 @@ CALLS = {
     "add_mesh": {**TRIANGLE, "uvs": np.eye(3)[:, :2], "face_uvs": [[0, 1, 2]], "stitches": [],
                  "groups": {"a": {"faces": [0]}}, "fabrics": {"a": "silk"}, "start": np.eye(3) + 5,
                  "rest": "uv", "uv_scale": 1},
-    "add_pattern": {"panels": {"a": {"vertices": np.eye(3)[:, :2], "edges": [[0, 1], [1, 2], [2, 0]],
-                                     "translate": [0, 9, 0]}}, "stitches": [], "edge": 0.5},
+    "add_pattern": {"panels": {"a": {"vertices": np.eye(3)[:, :2],
+                                     "edges": [[0, 1], [1, 2], [2, 0]],
+                                     "translate": [0, 9, 0]}}, "stitches": [], "edge": 0.1},
     "add_collider": {"mesh": {**TRIANGLE, "cache": {"positions": [np.eye(3)], "fps": 1}},
                      "motion": {"keys": [{"time": 0}]}, "friction": 0},
     "add_force": {"force": lambda e: e.v, "particles": [0], "name": "a"},

@@ -75,7 +75,7 @@ class Building(Core):
         """
         keys = _arguments.keys({**keys, "positions": positions, "faces": faces}, "a mesh")
         groups = _arguments.keys(keys.get("groups", {}), "groups")
-        others = _arguments.keys(fabrics or {}, "fabrics")
+        others = _arguments.keys({} if fabrics is None else fabrics, "fabrics")
         mesh = _shapes.take_mesh(keys)
         face_fabrics = np.zeros(mesh.face_count, np.int32)
         for fabric, name in enumerate(others, 1):
@@ -98,7 +98,7 @@ class Building(Core):
         "ends" with Bezier "controls", or with an arc's "radius", "large_arc" and "anticlockwise".
         Each of `stitches` is [(panel, edge), (panel, edge)], and may end with "right_wrong".
         """
-        others = _arguments.keys(fabrics or {}, "fabrics")
+        others = _arguments.keys({} if fabrics is None else fabrics, "fabrics")
         pattern = fill(_patterns.pattern(panels, stitches, list(others)), edge=edge, drape=drape)
         if keys.get("springs") is None:
             keys.setdefault("rest_angle", "flat")

@@ -80,13 +80,9 @@ class Watch:
 
 
 class UserFunction:
-    """A function of the user's as a C callback. Copies of a world share it.
+    """A function of the user's as a C callback. Copies of a world share it."""
 
-    After a failure, `on_failure` is called in its place, with the same arguments.
-    """
-
-    def __init__(self, signature: Any, function: Callable[..., None],
-                 on_failure: Callable[..., None] = lambda *arguments: None) -> None:
+    def __init__(self, signature: Any, function: Callable[..., None]) -> None:
         watches: set[Watch] = set()  # of the calls that are under way
 
         def call(*arguments: Any) -> None:
@@ -94,13 +90,12 @@ class UserFunction:
             try:
                 _thread.calling_back = True
                 if not all(watch.failures for watch in list(watches)):
-                    return function(*arguments)
+                    function(*arguments)
             except BaseException as failure:
                 for watch in list(watches):
                     watch.fail(failure)
             finally:
                 _thread.calling_back = was_calling_back
-            on_failure(*arguments)
 
         self.watches = watches
         self.callback = signature(call)

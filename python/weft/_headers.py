@@ -33,9 +33,10 @@ class Declaration(NamedTuple):
 
 @functools.lru_cache(maxsize=None)
 def text() -> str:
-    """All the headers, without comments and macros."""
+    """All the headers, without comments and macros. A pointer to a function is like any other."""
     whole = "".join(path.read_text("utf-8") for path in sorted(FOLDER.glob("include/*.h")))
-    return re.sub(r"(?s)/\*.*?\*/|\n#(?:\\\n|[^\n])*", " ", whole)
+    whole = re.sub(r"(?s)/\*.*?\*/|\n#(?:\\\n|[^\n])*", " ", whole)
+    return re.sub(r"\((\*\w+)\)\([^)]*\)", r"\1", whole)
 
 
 def _declare(kind: str, declarator: str, is_parameter: bool = False) -> Declaration:
@@ -56,8 +57,8 @@ def _declare(kind: str, declarator: str, is_parameter: bool = False) -> Declarat
 
 
 def _split(declaration: str) -> list[str]:
-    """The type and the rest. A pointer to a function is like any other pointer."""
-    return re.sub(r"\bconst\b|\)\(.*", " ", declaration, flags=re.S).split(None, 1)
+    """The type and the rest."""
+    return re.sub(r"\bconst\b", " ", declaration).split(None, 1)
 
 
 @functools.lru_cache(maxsize=None)

@@ -30,10 +30,6 @@ def _callbacks(count: int, function: Callable[..., Any],
     def evaluate(user: None, time: float, x: int, v: int | None, f: int) -> None:
         write(f, function(time, *state(x, v)), "the function's result", (count,))
 
-    def diverge(user: None, time: float, x: int, v: int | None, f: int) -> None:
-        """An equation has no other way to end an advance."""
-        write(f, np.full(count, np.nan), "f", (count,))
-
     def differentiate(user: None, time: float, x: int, v: int | None, dfdx: int, dfdv: int) -> None:
         assert jacobian
         result = jacobian(time, *state(x, v))
@@ -42,7 +38,7 @@ def _callbacks(count: int, function: Callable[..., Any],
             if matrix is not None:
                 write(address, matrix, name, (count, count))
 
-    return [UserFunction(_Evaluate, evaluate, diverge), UserFunction(_Differentiate, differentiate)]
+    return [UserFunction(_Evaluate, evaluate), UserFunction(_Differentiate, differentiate)]
 
 
 class Ode(Resource):
@@ -64,6 +60,7 @@ class Ode(Resource):
                        evaluate=evaluate.callback,
                        differentiate=differentiate.callback if jacobian else None)
         c.weft_ode_create(equation, ctypes.byref(handle.address))
+        handle.read(c.weft_ode_on_cancel, handle.watch.cancel, handle.watch.throttle)
         reader, chosen = Core(), new("weft_settings")
         reader._set_keys("simulation", settings)
         reader._handle.read(c.weft_world_get_settings, chosen)

@@ -230,10 +230,7 @@ class World(Building):
             self._handle.read(c.weft_world_bind_force, index, function.callback, None)
 
     def checkpoint(self) -> bytes:
-        """All that steps have changed, and nothing of the scene: the content of a checkpoint file.
-
-        `weft sim --resume` takes such a file.
-        """
+        """All that steps have changed, and nothing of the scene, as a checkpoint file has it."""
         checkpoint, size = Handle("checkpoint", c.weft_checkpoint_destroy), ctypes.c_size_t()
         self._handle.call(c.weft_world_save, "", ctypes.byref(checkpoint.address))
         address = checkpoint.read(c.weft_checkpoint_bytes, ctypes.byref(size))

@@ -45,6 +45,7 @@ WEFT_API weft_status weft_ode_set_settings(weft_ode *ode, const weft_settings *s
 WEFT_API weft_status weft_ode_set_tableau(weft_ode *ode, const weft_tableau *tableau,
                                           weft_error *error);
 WEFT_API weft_status weft_ode_advance(weft_ode *ode, double until, weft_error *error);
+WEFT_API void weft_ode_on_cancel(weft_ode *ode, weft_cancel_callback *cancel, void *user);
 WEFT_API void weft_ode_get_stats(const weft_ode *ode, weft_stats *stats);
 
 #endif

@@ -21,6 +21,8 @@ struct weft_ode {
     weft_settings settings;
     weft_butcher tableau;
     weft_stats stats;
+    weft_cancel_callback *cancel;
+    void *cancel_user;
     weft_system system;
     double time;
     weft_phase state; /* where the last advance ended */
@@ -188,6 +190,11 @@ weft_status weft_ode_set_tableau(weft_ode *ode, const weft_tableau *tableau, wef
     return WEFT_OK;
 }
 
+void weft_ode_on_cancel(weft_ode *ode, weft_cancel_callback *cancel, void *user) {
+    ode->cancel = cancel;
+    ode->cancel_user = user;
+}
+
 void weft_ode_get_stats(const weft_ode *ode, weft_stats *stats) {
     weft_copy_sized(stats, &ode->stats);
 }
@@ -233,6 +240,8 @@ static weft_status take_steps(weft_ode *ode, double until, weft_error *error) {
     while (weft_schedule_next(&schedule)) {
         bool stands = false;
         const weft_status outcome = weft_stepper_try(&ode->stepper, schedule.h, error);
+        if (ode->cancel && ode->cancel(ode->cancel_user))
+            return WEFT_FAIL(error, WEFT_CANCELLED, "cancelled");
         WEFT_TRY(weft_schedule_judge(&schedule, outcome, &stands, error));
         if (stands) weft_stepper_accept(&ode->stepper, schedule.h, schedule.end_time, false);
         if (weft_schedule_wants_check(&schedule)) WEFT_TRY(check_finite(ode, error));

@@ -31,6 +31,11 @@ static const weft_table OTHERS[] = {
     STRUCT(weft_drape_report, WEFT_DRAPE_REPORT_INIT),
     STRUCT(weft_equation, WEFT_EQUATION_INIT),
     STRUCT(weft_tableau, WEFT_TABLEAU_INIT),
+    STRUCT(weft_batch_options, WEFT_BATCH_OPTIONS_INIT),
+    STRUCT(weft_gltf_node, WEFT_GLTF_NODE_INIT),
+    STRUCT(weft_gltf_clip, WEFT_GLTF_CLIP_INIT),
+    STRUCT(weft_rig, WEFT_RIG_INIT),
+    STRUCT(weft_look, WEFT_LOOK_INIT),
     STRUCT(weft_stats, WEFT_STATS_INIT),
     STRUCT(weft_measures, WEFT_MEASURES_INIT),
 };
