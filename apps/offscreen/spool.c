@@ -21,8 +21,10 @@ static bool get(FILE *spool, void *items, size_t size, size_t count) {
 weft_status spool_write(FILE *spool, const snapshot *shot, weft_error *error) {
     const bool written =
         put(spool, &shot->contact_count, sizeof shot->contact_count, 1) &&
+        put(spool, &shot->arrows.count, sizeof shot->arrows.count, 1) &&
         put(spool, shot->contacts, 3 * sizeof(double), shot->contact_count) &&
         put(spool, &shot->crossing_count, sizeof shot->crossing_count, 1) &&
+        put(spool, shot->arrows.items, sizeof *shot->arrows.items, shot->arrows.count) &&
         put(spool, &shot->time, sizeof shot->time, 1) &&
         put(spool, shot->positions, sizeof(vec3), shot->particle_count) &&
         put(spool, shot->collider_vertices, sizeof(vec3), shot->collider_vertex_count) &&
@@ -31,12 +33,17 @@ weft_status spool_write(FILE *spool, const snapshot *shot, weft_error *error) {
 }
 
 weft_status spool_read(FILE *spool, snapshot *shot, weft_error *error) {
-    int32_t contact_count = 0;
-    if (!get(spool, &contact_count, sizeof contact_count, 1)) return spool_failure(error);
-    if (!snapshot_resize_contacts(shot, contact_count)) return FAIL_NO_MEMORY(error);
+    int32_t contact_count = 0, arrow_count = 0;
+    if (!get(spool, &contact_count, sizeof contact_count, 1) ||
+        !get(spool, &arrow_count, sizeof arrow_count, 1))
+        return spool_failure(error);
+    if (!snapshot_resize_contacts(shot, contact_count) ||
+        !arrows_resize(&shot->arrows, arrow_count))
+        return FAIL_NO_MEMORY(error);
     const bool read =
         get(spool, shot->contacts, 3 * sizeof(double), contact_count) &&
         get(spool, &shot->crossing_count, sizeof shot->crossing_count, 1) &&
+        get(spool, shot->arrows.items, sizeof *shot->arrows.items, arrow_count) &&
         get(spool, &shot->time, sizeof shot->time, 1) &&
         get(spool, shot->positions, sizeof(vec3), shot->particle_count) &&
         get(spool, shot->collider_vertices, sizeof(vec3), shot->collider_vertex_count) &&

@@ -13,6 +13,7 @@ weft_embed_shaders(weft_shaders
   flat_collider.frag solid_collider.vert solid_collider.frag)
 
 add_library(weft_render STATIC
+  arrows.c
   backdrop_pass.c
   camera.c
   canvas.c

@@ -7,7 +7,13 @@ static const render_color STRETCHED = {214, 58, 44, 255};
 static const render_color SQUEEZED = {30, 150, 220, 255};
 static const render_color CONTACT = {150, 30, 210, 255}, CROSSING = {255, 200, 0, 255};
 
+static const render_color FORCE = {10, 150, 60, 255};
+
 static const double FULL_COLOR_STRAIN = 0.25;
+
+/* Of the domain's size: the arrow for the weight of all particles on Earth, and the longest. */
+static const double WEIGHT_ARROW = 0.15, LONGEST_ARROW = 0.4;
+static const double EARTH_GRAVITY = 9.81; /* m/s^2 */
 
 void figure_add(render_figure *figure, vec3 from, vec3 to, double radius, render_color color) {
     if (figure->count == figure->capacity) {
@@ -92,6 +98,36 @@ static void add_contacts(render_figure *figure, const snapshot *shot, const rend
     }
 }
 
+/* Its barbs face the eye. */
+static void add_arrow(render_figure *figure, vec3 tail, vec3 way, vec3 forward, const pen *with) {
+    const vec3 tip = vec3_add(tail, way);
+    const double length = vec3_length(way), barb = fmin(0.3 * length, 12 * with->point);
+    const vec3 back = vec3_add(tip, vec3_scale(-barb / length, way));
+    const vec3 aside = vec3_scale(0.45 * barb / length, vec3_cross(way, forward));
+    const double radius = fmin(0.15 * barb, 2 * with->point) + 0.4 * with->point;
+    figure_add(figure, tail, tip, radius, FORCE);
+    figure_add(figure, vec3_add(back, aside), tip, radius, FORCE);
+    figure_add(figure, vec3_sub(back, aside), tip, radius, FORCE);
+}
+
+/* Lengths go by the root of the force, so that one pin of many and a hard grip both show. */
+static void add_forces(render_figure *figure, const snapshot *shot, const render_domain *domain,
+                       const render_camera *camera, const pen *with) {
+    double weight = 0;
+    for (int32_t i = 0; i < shot->particle_count; i++)
+        weight += EARTH_GRAVITY * shot->particles[i].mass;
+    for (int32_t i = 0; i < shot->arrows.count; i++) {
+        const render_arrow *arrow = &shot->arrows.items[i];
+        const double force = vec3_length(arrow->force);
+        const double length =
+            domain->size * fmin(WEIGHT_ARROW * sqrt(force / weight), LONGEST_ARROW);
+        const vec3 way = vec3_scale(length / force, arrow->force);
+        if (length > with->point)
+            add_arrow(figure, arrow->pushes ? vec3_sub(arrow->place, way) : arrow->place, way,
+                      camera_get_axes(camera).forward, with);
+    }
+}
+
 /* Each wall lies just outside the open region, and runs on where no other meets it. */
 static void add_walls(render_figure *figure, const weft_walls *walls, box open, const pen *with) {
     const double radius = 1.5 * with->point;
@@ -129,6 +165,7 @@ void figure_add_scene(render_figure *figure, const snapshot *shot, const render_
         add_springs(figure, shot, domain, &with);
     add_particles(figure, shot, domain, &with);
     if (style->contacts) add_contacts(figure, shot, domain, &with);
+    if (style->forces) add_forces(figure, shot, domain, camera, &with);
     if (shot->pulled >= 0) add_pull(figure, shot, &with);
     if (shot->probe.enabled) /* last, since it is translucent */
         add_probe(figure, &shot->probe, style->highlight);

@@ -185,14 +185,14 @@ static void copy_positions(snapshot *shot, const double *positions) {
 
 void snapshot_pose(snapshot *shot, const weft_world *world, double time, const double *positions) {
     shot->time = time;
-    shot->contact_count = shot->crossing_count = 0;
+    shot->contact_count = shot->crossing_count = shot->arrows.count = 0;
     copy_positions(shot, positions);
     pose_colliders(shot, world, time);
 }
 
 static void copy_setting(snapshot *shot, const weft_world *world) {
     shot->point_buffer = 0;
-    shot->contact_count = shot->crossing_count = 0;
+    shot->contact_count = shot->crossing_count = shot->arrows.count = 0;
     shot->flat = weft_world_dimensions(world) == 2;
     shot->time = weft_world_time(world);
     shot->speed = natural_speed(world);
@@ -253,7 +253,8 @@ weft_status snapshot_capture(snapshot *shot, const weft_world *world, uint64_t r
                              weft_error *error) {
     const weft_status status = snapshot_capture_setting(shot, world, revision, error);
     if (status != WEFT_OK) return status;
-    if (!snapshot_resize_contacts(shot, weft_world_contact_points(world, NULL, 0)))
+    if (!snapshot_resize_contacts(shot, weft_world_contact_points(world, NULL, 0)) ||
+        !arrows_capture(&shot->arrows, world))
         return run_out_of_memory(shot, error);
     weft_world_contact_points(world, shot->contacts, shot->contact_count);
     copy_positions(shot, weft_world_positions(world));
@@ -268,6 +269,7 @@ void snapshot_release(snapshot *shot) {
     for (int32_t c = 0; c < shot->cloth_count; c++) free(shot->cloths[c].texture);
     free(shot->cloths);
     free(shot->contacts);
+    free(shot->arrows.items);
     free(shot->springs);
     free(shot->corners);
     free(shot->colliders);

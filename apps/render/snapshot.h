@@ -2,6 +2,7 @@
 #ifndef RENDER_SNAPSHOT_H
 #define RENDER_SNAPSHOT_H
 
+#include "render/arrows.h"
 #include "render/dye.h"
 #include "render/metric.h"
 #include "render/solid.h"
@@ -68,6 +69,7 @@ typedef struct snapshot {
     int32_t contact_count, contact_capacity;
     double *contacts;       /* [contact_count][3] */
     int32_t crossing_count; /* so many of the last contacts are edges through triangles */
+    arrow_list arrows;
     weft_fields fields;
     weft_wind wind;
     weft_walls walls;
@@ -89,7 +91,7 @@ weft_status snapshot_capture_setting(snapshot *shot, const weft_world *world, ui
                                      weft_error *error);
 
 /* Shows a recorded frame of the world that was captured, with its colliders at that time.
- * `positions` is [particle_count][3]. No recording has contacts. */
+ * `positions` is [particle_count][3]. No recording has contacts or forces. */
 void snapshot_pose(snapshot *shot, const weft_world *world, double time, const double *positions);
 
 /* Adds the crossings to what was just captured. They take a search, so ask only to show them. Where

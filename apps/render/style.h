@@ -23,12 +23,13 @@ typedef struct render_style {
     render_color highlight;  /* of the pull, the probe and an editor's selection */
     double spring_width;     /* points, or 0 to suit the scene */
     bool fit;                /* strain is shown as a fit map, and not on an even scale about 0 */
+    bool forces;             /* arrows on colliders and pins */
 } render_style;
 
 /* clang-format off */
 #define RENDER_STYLE_INIT \
     {PATTERN_WEAVE, false, false, true, false, true, 0.1, {0, 0, 0, 0}, {0, 0, 0, 0}, \
-     {20, 150, 130, 255}, 0, false}
+     {20, 150, 130, 255}, 0, false, false}
 /* clang-format on */
 
 /* The colours that follow from a style. */

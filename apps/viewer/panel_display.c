@@ -20,6 +20,7 @@ void panel_display(viewer_state *viewer) {
     } layers[] = {{"Strain", &style->strain, true},
                   {"Pins", &style->pins, true},
                   {"Contacts", &style->contacts, true},
+                  {"Forces", &style->forces, true},
                   {"Wireframe", &style->wireframe, shot->triangle_count > 0},
                   {"Shadows", &style->shadows, !shot->flat}};
     if (shot->triangle_count > 0) choose_pattern(style);

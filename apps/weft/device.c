@@ -28,6 +28,7 @@ exit_status device_check(const scene *loaded, const options *given) {
         return refuse_option("integrator", weft_describe_integrator(integrator)->name);
     if (given->adaptive) return refuse_option("adaptive", NULL);
     if (given->keep_going) return refuse_option("keep-going", NULL);
+    if (given->forces) return refuse_option("forces", NULL);
     if (given->compare) return refuse_option("compare", given->compare);
     weft_error error;
     if (weft_gpu_check_world(loaded->world, &error) != WEFT_OK) return refuse_scene(loaded, &error);

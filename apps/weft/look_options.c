@@ -35,6 +35,7 @@ static bool *find_layer(render_style *style, const char *name, size_t length) {
                   {"fit", &style->fit},
                   {"pins", &style->pins},
                   {"contacts", &style->contacts},
+                  {"forces", &style->forces},
                   {"shadows", &style->shadows}};
     for (size_t i = 0; i < sizeof layers / sizeof *layers; i++)
         if (strlen(layers[i].name) == length && strncmp(layers[i].name, name, length) == 0)
@@ -49,7 +50,7 @@ static exit_status read_layers(const word_list *lists, bool shown, render_style 
             bool *layer = find_layer(style, name, length);
             if (!layer)
                 return REFUSE(
-                    "--%s %s: '%.*s' is none of wireframe, strain, fit, pins, contacts and "
+                    "--%s %s: '%.*s' is none of wireframe, strain, fit, pins, contacts, forces and "
                     "shadows",
                     shown ? "show" : "hide", lists->words[i], (int)length, name);
             *layer = shown;

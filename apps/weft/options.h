@@ -32,7 +32,7 @@ typedef struct options {
     word_list overrides;
     word_list setting_keys, setting_values; /* such as "dt" and "1/120" */
     word_list outputs;
-    const char *model, *stats, *seed, *speed;
+    const char *model, *stats, *forces, *seed, *speed;
     const char *cloth, *space;
     const char *checkpoint, *checkpoint_every, *resume;
     const char *study, *directory, *integrators, *effort, *particle, *axis;

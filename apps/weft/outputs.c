@@ -67,8 +67,12 @@ exit_status outputs_check_clash(const outputs *opened, const scene *loaded, cons
     return REFUSE("%s: an output may not overwrite the scene; choose another name", path);
 }
 
-static exit_status add_output(outputs *opened, const char *path, const weft_record_options *record,
-                              const scene *loaded, const options *given) {
+typedef weft_status recorder_opener(const char *path, const weft_record_options *options,
+                                    weft_recorder **recorder, weft_error *error);
+
+static exit_status add_output(outputs *opened, const char *path, recorder_opener *open_recorder,
+                              const weft_record_options *record, const scene *loaded,
+                              const options *given) {
     /* A scene that was saved over could not be resumed. */
     const bool saves_scene =
         !record->statistics && !given->checkpoint && is_xsp(path) && is_xsp(loaded->path);
@@ -82,7 +86,7 @@ static exit_status add_output(outputs *opened, const char *path, const weft_reco
     added->path = strdup(path);
     if (!added->path) return REFUSE("weft: out of memory");
     weft_error error;
-    return report(weft_recorder_open(path, record, &added->recorder, &error), &error);
+    return report(open_recorder(path, record, &added->recorder, &error), &error);
 }
 
 bool names_each_cloth(const char *pattern) {
@@ -120,8 +124,8 @@ static exit_status add_each_cloth(outputs *opened, const char *pattern, weft_rec
     for (int32_t i = 0; i < count && status == STATUS_SUCCESS; i++) {
         if (!given->cloth) record.cloth = i;
         char *path = name_for_cloth(pattern, record.cloth);
-        status =
-            path ? add_output(opened, path, &record, loaded, given) : REFUSE("weft: out of memory");
+        status = path ? add_output(opened, path, weft_recorder_open, &record, loaded, given)
+                      : REFUSE("weft: out of memory");
         free(path);
     }
     return status;
@@ -129,7 +133,7 @@ static exit_status add_each_cloth(outputs *opened, const char *pattern, weft_rec
 
 exit_status outputs_open(const options *given, const scene *loaded, outputs *opened) {
     const size_t most = (size_t)given->outputs.count * (1 + weft_world_cloth_count(loaded->world));
-    *opened = (outputs){calloc(most + 1, sizeof(output)), 0};
+    *opened = (outputs){calloc(most + 2, sizeof(output)), 0};
     if (!opened->files) return REFUSE("weft: out of memory");
     weft_record_options record = WEFT_RECORD_OPTIONS_INIT;
     record.world = loaded->world;
@@ -140,14 +144,22 @@ exit_status outputs_open(const options *given, const scene *loaded, outputs *ope
     if (given->stats && names_each_cloth(given->stats))
         return REFUSE("--stats %s: statistics are of the whole scene; {cloth} is for -o",
                       given->stats);
+    if (given->forces && names_each_cloth(given->forces))
+        return REFUSE("--forces %s: forces are of the whole scene; {cloth} is for -o",
+                      given->forces);
     for (int32_t i = 0; i < given->outputs.count; i++) {
         const char *path = given->outputs.words[i];
-        status = names_each_cloth(path) ? add_each_cloth(opened, path, record, loaded, given)
-                                        : add_output(opened, path, &record, loaded, given);
+        status = names_each_cloth(path)
+                     ? add_each_cloth(opened, path, record, loaded, given)
+                     : add_output(opened, path, weft_recorder_open, &record, loaded, given);
         if (status != STATUS_SUCCESS) return status;
     }
     record.statistics = true;
-    if (given->stats) status = add_output(opened, given->stats, &record, loaded, given);
+    if (given->stats)
+        status = add_output(opened, given->stats, weft_recorder_open, &record, loaded, given);
+    if (given->forces && status == STATUS_SUCCESS)
+        status =
+            add_output(opened, given->forces, weft_recorder_open_forces, &record, loaded, given);
     return status;
 }
 

@@ -1,5 +1,5 @@
-/* The files that a run writes: each -o, or with {cloth} in its name one for each cloth, and
- * --stats. */
+/* The files that a run writes: each -o, or with {cloth} in its name one for each cloth,
+ * --stats and --forces. */
 #ifndef WEFT_APP_OUTPUTS_H
 #define WEFT_APP_OUTPUTS_H
 

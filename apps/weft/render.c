@@ -41,6 +41,8 @@ static exit_status open_job(const weft_world *world, double frame_rate, const op
         return REFUSE("weft render: needs an output, as in '-o picture.png'");
     if (given->play && chosen.style.contacts)
         print_warning(NULL, "a recording has no contacts to show");
+    if (given->play && chosen.style.forces)
+        print_warning(NULL, "a recording has no forces to show");
     /* A larger picture has the same lines and legend, in finer detail. */
     chosen.size.density = fmax(1, fmin(chosen.size.width / 1280.0, chosen.size.height / 720.0));
     chosen.style.spring_width /= chosen.size.density;

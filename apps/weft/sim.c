@@ -46,6 +46,7 @@ static const char *const examples[] = {
     "hang --time 1 -o hang.csv",
     "hang --set 'cloth.0.grid.count=[128,128]' --time 0.5 --json",
     "oscillator --integrator midpoint --dt 1/240 --stats energy.csv",
+    "incline --time 1 --forces forces.csv",
     "hang --integrator bdf2 --time 1 -o hang.mat",
     "flag --fps 24 -o flag.glb -o flag.pc2 -o flag%04d.obj",
     "flag --time 1 -o 'flag-{cloth}.pc2'",

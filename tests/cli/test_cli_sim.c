@@ -60,6 +60,37 @@ static void writes_every_output(void **state) {
     assert_int_equal(count_lines(table), 1 + 2);
 }
 
+/* The pins hold half a kilogram, and the floor a quarter. */
+static void forces_are_written_and_resumed(void **state) {
+    (void)state;
+    write_text("loads.yaml",
+               "gravity: [0, -10, 0]\n"
+               "cloth:\n"
+               "- {grid: {count: [3, 3], size: [1, 1], origin: [5, 2, 0], v: [0, -1, 0]},\n"
+               "   springs: {density: 0.5}, pins: [{edge: v0}]}\n"
+               "- {grid: {count: [3, 3], size: [1, 1], origin: [0, 0.005, 0], v: [0, 0, 1]},\n"
+               "   springs: {density: 0.25}}\n"
+               "colliders: [{plane: {point: [0, 0, 0], normal: [0, 1, 0]}}]\n");
+    run_weft("sim loads.yaml --fps 10 --time 1 --forces whole.csv", 0);
+    read_text("whole.csv", table, sizeof table);
+    assert_int_equal(count_lines(table), 1 + 2 * 11);
+    assert_contains(table, "frame,time,kind,index,name,fx,fy,fz,tx,ty,tz,cx,cy,cz\n0,0,collider,");
+    const struct {
+        const char *start;
+        double weight;
+    } rows[] = {{"\n10,1,collider,0,plane,", 2.5}, {"\n10,1,pins,0,pins,", 5}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        assert_contains(table, rows[i].start);
+        const char *fx = strstr(table, rows[i].start) + strlen(rows[i].start);
+        assert_near(strtod(strchr(fx, ',') + 1, NULL) / rows[i].weight, -1, 0.01);
+    }
+    run_weft("sim loads.yaml --fps 10 --time 0.3 --forces parts.csv --checkpoint a.ckpt", 0);
+    run_weft("sim loads.yaml --fps 10 --time 1 --forces parts.csv --resume a.ckpt", 0);
+    assert_file_is("parts.csv", table);
+    run_weft("sim loads.yaml --forces loads.yaml", 2);
+    assert_contains(program_errors, "may not overwrite the scene");
+}
+
 static void the_summary_gives_the_step_used(void **state) {
     (void)state;
     run_weft("sim " SMALL_SHEET "--time 0.2 --fps 10 --dt 0.06", 0);
@@ -181,6 +212,7 @@ int main(void) {
         cmocka_unit_test(peak_strain_includes_frame_zero),
         cmocka_unit_test(options_win_over_the_scene),
         cmocka_unit_test(writes_every_output),
+        cmocka_unit_test(forces_are_written_and_resumed),
         cmocka_unit_test(the_summary_gives_the_step_used),
         cmocka_unit_test(a_diverged_run_keeps_its_good_frames),
         cmocka_unit_test(the_summary_of_an_adaptive_run_gives_the_mean_step),

@@ -160,6 +160,27 @@ static void small_kicks_add_up_at_high_speed(void **state) {
     release_twins(&pair);
 }
 
+/* The ball holds the pins, and rises by 1 cm in all. */
+static void poses_match_and_forces_are_refused(void **state) {
+    (void)state;
+    const twins pair =
+        make_twins(GRID "  pins: [{edge: u0, attach: 0}]\n"
+                        "colliders: [{sphere: {center: [0.4, -0.11, 0.3], radius: 0.1}}]\n",
+                   NULL, 2);
+    const double start = weft_world_positions(pair.cpu)[1];
+    for (int32_t frame = 1; frame <= 4; frame++) {
+        const double lift[3] = {0, 0.0025 * frame, 0};
+        assert_ok(weft_world_move_collider_to(pair.cpu, 0, lift, NULL, &test_error));
+        assert_ok(weft_world_move_collider_to(pair.card, 0, lift, NULL, &test_error));
+        advance_twins(&pair, 1);
+    }
+    assert_between(distance_between(pair.cpu, pair.card), 0, 1e-5);
+    assert_near(weft_world_positions(pair.card)[1], start + 0.01, 1e-6);
+    assert_fails(weft_world_collider_force(pair.card, 0, NULL, NULL, &test_error), WEFT_BAD_INPUT,
+                 "GPU");
+    release_twins(&pair);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(springs_gravity_and_pins_match),
@@ -170,6 +191,7 @@ int main(void) {
         cmocka_unit_test(every_motion_of_pins_matches),
         cmocka_unit_test(each_solid_matches),
         cmocka_unit_test(two_solids_and_attached_pins_match),
+        cmocka_unit_test(poses_match_and_forces_are_refused),
         cmocka_unit_test(the_guard_stops_fast_particles),
         cmocka_unit_test(a_flat_sheet_reaches_its_terminal_velocity),
         cmocka_unit_test(friction_holds_on_a_slope_or_slides_by_coulomb),

@@ -170,7 +170,7 @@ static void a_cloth_shades_the_ground_and_the_cloth_below(void **state) {
     assert_true(find_colors("a.png", SHADOW).count > 200);
 }
 
-static void strain_has_a_legend_and_contacts_show(void **state) {
+static void strain_has_a_legend_and_contacts_and_forces_show(void **state) {
     (void)state;
     write_text("rug.yaml", "simulation: {time: 0.1}\n"
                            "cloth: [{grid: {count: [3, 3], origin: [0, 0.005, 0]}}]\n"
@@ -182,6 +182,10 @@ static void strain_has_a_legend_and_contacts_show(void **state) {
     assert_int_equal(find_colors("a.png", PURPLE).count, 0);
     run_weft("render rug.yaml --show contacts" SMALL, 0);
     assert_true(find_colors("a.png", PURPLE).count >= 9);
+    assert_int_equal(find_colors("a.png", 0x007020, 0x30b060).count, 0);
+    run_weft("render rug.yaml --show forces" SMALL, 0);
+    const patch arrow = find_colors("a.png", 0x007020, 0x30b060);
+    assert_true(arrow.count > 10 && arrow.bottom - arrow.top > arrow.right - arrow.left);
 }
 
 static void springies_take_colours_and_widths(void **state) {
@@ -214,7 +218,7 @@ int main(void) {
         cmocka_unit_test(a_seam_is_a_thin_dark_line),
         cmocka_unit_test(a_fit_map_goes_by_the_panels_as_they_were_cut),
         cmocka_unit_test(a_cloth_shades_the_ground_and_the_cloth_below),
-        cmocka_unit_test(strain_has_a_legend_and_contacts_show),
+        cmocka_unit_test(strain_has_a_legend_and_contacts_and_forces_show),
         cmocka_unit_test(springies_take_colours_and_widths),
     };
     return cmocka_run_group_tests(tests, enter_darkroom, leave_scratch);

@@ -106,6 +106,10 @@ typedef struct weft_record_options {
 WEFT_API weft_status weft_recorder_open(const char *path, const weft_record_options *options,
                                         weft_recorder **recorder, weft_error *error);
 
+/* The same for the forces on colliders and groups of pins, as CSV whatever the extension. */
+WEFT_API weft_status weft_recorder_open_forces(const char *path, const weft_record_options *options,
+                                               weft_recorder **recorder, weft_error *error);
+
 /* Records the world as it is now, as the frame with this number. */
 WEFT_API weft_status weft_recorder_write(weft_recorder *recorder, weft_world *world, int64_t frame,
                                          weft_error *error);

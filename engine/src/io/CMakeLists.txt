@@ -40,6 +40,7 @@ target_sources(weft_objects PRIVATE
   record/state_csv.c
   record/state_mat.c
   record/statistics_csv.c
+  record/forces_csv.c
   replay/csv_frames.c
   replay/csv_rows.c
   replay/mat_frames.c

@@ -62,6 +62,7 @@ typedef struct weft_record_format {
 
 extern const weft_record_format weft_state_csv;
 extern const weft_record_format weft_statistics_csv;
+extern const weft_record_format weft_forces_csv;
 extern const weft_record_format weft_state_mat;
 extern const weft_record_format weft_final_xsp;
 extern const weft_record_format weft_final_obj;

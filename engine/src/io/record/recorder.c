@@ -130,20 +130,32 @@ weft_status weft_recorder_open_as(const char *path, const weft_record_format *fo
     return status;
 }
 
-weft_status weft_recorder_open(const char *path, const weft_record_options *options,
-                               weft_recorder **recorder, weft_error *error) {
+/* `table` is a format that is of the whole world, or NULL for the one that the options choose. */
+static weft_status open_table_or_state(const char *path, const weft_record_options *options,
+                                       const weft_record_format *table, weft_recorder **recorder,
+                                       weft_error *error) {
     *recorder = NULL;
     weft_record_options chosen = WEFT_RECORD_OPTIONS_INIT;
     if (options) WEFT_TRY(weft_read_sized(&chosen, options, "weft_record_options", error));
     if (chosen.space != WEFT_SPACE_WORLD && chosen.space != WEFT_SPACE_INPUT)
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "%s: %d is no weft_space", path, (int)chosen.space);
-    const weft_record_format *format = &weft_statistics_csv;
-    if (chosen.statistics)
+    const weft_record_format *format = table ? table : &weft_statistics_csv;
+    if (table || chosen.statistics)
         chosen.cloth = WEFT_ALL_CLOTHS;
     else
         WEFT_TRY(find_format(path, &format, error));
     if (format == &weft_final_obj && weft_is_sequence(path)) format = &weft_obj_sequence;
     return weft_recorder_open_as(path, format, &chosen, recorder, error);
+}
+
+weft_status weft_recorder_open(const char *path, const weft_record_options *options,
+                               weft_recorder **recorder, weft_error *error) {
+    return open_table_or_state(path, options, NULL, recorder, error);
+}
+
+weft_status weft_recorder_open_forces(const char *path, const weft_record_options *options,
+                                      weft_recorder **recorder, weft_error *error) {
+    return open_table_or_state(path, options, &weft_forces_csv, recorder, error);
 }
 
 static void remove_placeholder(weft_recorder *recorder) {
