@@ -31,12 +31,23 @@ film_walk() {
             [b][p]paletteuse=dither=bayer:bayer_scale=5:diff_mode=rectangle' "file:$images/walk.gif"
 }
 
+# Copies a picture here, at this width and with a palette.
+shrink() {
+    ffmpeg -loglevel error -y -i "$1" \
+        -lavfi "scale=$2:-1:flags=lanczos,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none" \
+        -f image2pipe -c:v png "file:$images/$1"
+}
+
 draw_fit_map() {
     "$weft" drape "$scenes/patterns/dress.json" --body "$scenes/meshes/walker.glb" --edge 0.02 \
         -o dress.obj --picture fit.png --quiet
-    ffmpeg -loglevel error -y -i fit.png \
-        -lavfi 'scale=900:-1:flags=lanczos,split[a][b];[a]palettegen[p];[b][p]paletteuse=dither=none' \
-        -f image2pipe -c:v png "file:$images/fit.png"
+    shrink fit.png 900
+}
+
+draw_fold() {
+    PYTHONPATH=$images/../../build/python /usr/bin/python3 -B \
+        "$images/../../python/examples/fold_towel.py" fold.png
+    shrink fold.png 1000
 }
 
 if [ "${1:-}" = --in-xvfb ]; then
@@ -50,4 +61,5 @@ else
     cd "$scratch"
     film_walk
     draw_fit_map
+    draw_fold
 fi
