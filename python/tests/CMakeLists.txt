@@ -11,3 +11,11 @@ endforeach()
 
 add_test(NAME python_wheel
   COMMAND bash ${PROJECT_SOURCE_DIR}/tests/install/python.sh ${WEFT_PYTHON} ${PROJECT_BINARY_DIR})
+
+# `./run bench towel --methods mujoco` installs MuJoCo and Gymnasium, which Debian lacks.
+if(EXISTS ${PROJECT_BINARY_DIR}/mujoco/bin/python)
+  add_test(NAME python_examples_with_peers COMMAND ${PROJECT_BINARY_DIR}/mujoco/bin/python -B
+    ${CMAKE_CURRENT_SOURCE_DIR}/test_examples.py Mujoco Towel.test_gymnasium_accepts_it)
+  set_tests_properties(python_examples_with_peers PROPERTIES
+    ENVIRONMENT PYTHONPATH=${PROJECT_BINARY_DIR}/python)
+endif()
