@@ -95,6 +95,17 @@ def test_pins_follow_and_move(sheet):
     assert sheet.positions[[0, 5, 30]] == pytest.approx(start[[0, 5, 30]] + 0.125)
 
 
+def test_a_refused_pin_changes_nothing(sheet):
+    twin = sheet.copy()
+    with pytest.raises(weft.InputError):
+        sheet.pin([30], response=0.1, attach=4)
+    with pytest.raises(weft.InputError):
+        sheet.move_pins([0, 30], np.ones((2, 3)))
+    for world in (sheet, twin):
+        world.step()
+    assert np.array_equal(sheet.positions, twin.positions)
+
+
 def test_external_forces():
     world = weft.World()
     world.add_particles([[0, 0, 0]], mass=2)

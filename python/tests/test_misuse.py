@@ -161,4 +161,6 @@ def test_exit_while_a_thread_steps(script):
         worlds[0].add_force(lambda element: -element.v * 1e-3, [50])
         for world in worlds[:2]:
             threading.Thread(target=world.advance, args=[1e6], daemon=True).start()
+        batch = [weft.load("hang") for _ in range(3)]
+        threading.Thread(target=weft.advance_all, args=[batch, 1e6], daemon=True).start()
         time.sleep(0.05)""")

@@ -101,3 +101,12 @@ def test_a_batch(sheet):
     with pytest.raises(weft.InputError):
         weft.advance_all([sheet, sheet], 1)
     weft.advance_all([], 1)
+
+
+def test_a_filter_lets_cloth_through():
+    world = weft.World()
+    world.add_collider(plane={}, category=2)
+    held, free = (world.add_grid((2, 2), (0.1, 0.1), origin=(x, 0.01, 0), ignores=ignores)
+                  for x, ignores in ((0, 0), (1, 2)))
+    world.advance(0.3)
+    assert held.positions[:, 1].min() > 0 and free.positions[:, 1].max() < -0.3

@@ -188,6 +188,11 @@ class Building(Core):
                 attach = self._index_of("collider", attach._serial)
             if attach is not None:
                 steps.append((c.weft_world_attach_pins, attach))
+            if len(steps) > 1:  # the second must not fail after the first is done
+                trial = Core.__new__(Core)._create(
+                    lambda handle, out: c.weft_world_clone(self._handle.pointer, out))
+                for function, *arguments in steps:
+                    trial._handle.read(function, chosen, len(chosen), *arguments)
             for function, *arguments in steps or [(c.weft_world_set_fixed, True)]:
                 self._handle.call(function, chosen, len(chosen), *arguments)
             return PinGroup(self, self._add("pin_group", c.weft_world_add_pin_group, chosen,
@@ -203,10 +208,16 @@ class Building(Core):
         chosen = _arguments.ids(ids)
         places = np.atleast_2d(_arguments.reals(positions, "positions"))
         places = _arguments.vectors(places, "positions", (len(chosen),))
+        particle, is_finite = new("weft_particle"), np.isfinite(places).all(axis=1)
 
         def move(world: Any) -> None:
-            for particle, place in zip(chosen, places):
-                c.weft_world_move_pin(world, particle, place)
+            def can_move(row: int) -> bool:
+                c.weft_world_get_particle(world, chosen[row], particle)
+                is_pin = particle.fixed or c.weft_world_is_soft_pin(world, chosen[row])
+                return bool(is_pin and is_finite[row])
+
+            for row in sorted(range(len(chosen)), key=can_move):  # a refusal comes before any move
+                c.weft_world_move_pin(world, chosen[row], places[row])
         self._handle.call(move)
 
 

@@ -1,10 +1,12 @@
 """Owns one object of the library's, and keeps threads, callbacks and forks from breaking it."""
 from __future__ import annotations
 
+import atexit
 import contextlib
 import ctypes
 import os
 import threading
+import time
 import weakref
 from typing import Any, Callable, Iterator, Sequence, TypeVar
 
@@ -12,7 +14,9 @@ from ._callbacks import (Messages, UserFunction, Watch, catching_signals, is_cal
                          watching)
 from .errors import Error, UsageError, WeftWarning
 
-_handles: weakref.WeakSet[Handle] = weakref.WeakSet()
+_handles: set[weakref.ref[Handle]] = set()
+_exiting_thread: int | None = None
+_EXIT_SECONDS = 5  # how long an exit waits for the calls of other threads to end
 
 
 class Handle:
@@ -25,7 +29,7 @@ class Handle:
         self._fate = "is closed"
         self._lock = threading.RLock()
         self._is_running = False
-        _handles.add(self)
+        _handles.add(weakref.ref(self, _handles.discard))
 
     def __del__(self) -> None:
         if self.address:
@@ -63,7 +67,7 @@ class Handle:
         """The same for a function that takes it in another place, or makes it."""
         try:
             try:
-                self._is_running = True
+                self._start()
                 if self.functions:
                     with catching_signals(self.watch), watching(self.functions, self.watch):
                         result = function(*arguments)
@@ -76,6 +80,11 @@ class Handle:
         if self.watch.failures or self.messages.texts:
             _conclude([self], None)
         return result
+
+    def _start(self) -> None:
+        self._is_running = True
+        if _exiting_thread not in (None, threading.get_ident()):
+            raise SystemExit  # which ends a thread quietly
 
     def close(self) -> None:
         with self.hold():
@@ -132,16 +141,33 @@ def run_together(handles: Sequence[Handle],
                     if handle.functions:
                         stack.enter_context(watching(handle.functions, handle.watch))
                     stack.callback(setattr, handle, "_is_running", False)
-                    handle._is_running = True
+                    handle._start()
                 function(pointers, whole.watch)
         except Error as error:
             _conclude([whole, *handles], error)
         _conclude([whole, *handles], None)
 
 
+def _live_handles() -> list[Handle]:
+    """A WeakSet would refuse to be read while another thread adds to it."""
+    return [handle for reference in list(_handles) if (handle := reference())]
+
+
 def _after_fork() -> None:
-    for handle in list(_handles):
+    for handle in _live_handles():
         handle.after_fork()
+
+
+@atexit.register
+def _stop_other_threads() -> None:
+    """A daemon thread's call would go on, and call back into an interpreter that is gone."""
+    global _exiting_thread
+    _exiting_thread, deadline = threading.get_ident(), time.monotonic() + _EXIT_SECONDS
+    running = [handle for handle in _live_handles() if handle._is_running]
+    for handle in running:
+        handle.watch.fail(SystemExit())
+    while any(handle._is_running for handle in running) and time.monotonic() < deadline:
+        time.sleep(0.001)
 
 
 if hasattr(os, "register_at_fork"):

@@ -86,8 +86,8 @@ class Library:
             raise AttributeError(name)
         if not hasattr(self.shared, name):
             raise errors.UnavailableError(
-                f"this build of Weft has no {name}: it reads and writes no scenes or files "
-                "(WEFT_WITH_FORMATS=OFF), so build the world from arrays")
+                "this build of Weft reads and writes no scenes or files "
+                f"(WEFT_WITH_FORMATS=OFF, so it has no {name}); work with arrays and bytes")
         result, parameters = prototype
         function = self.shared[name]
         function.restype, function.argtypes = result.ctype, [one.ctype for one in parameters]

@@ -23,7 +23,8 @@ rm -r origin
 sed -n '/^```python$/,/^```$/p' "$source_dir/README.md" | sed '1d;$d' >example.py
 cat >>example.py <<'END'
 assert world.time > 0 and world.positions[:, 1].min() < -0.1
-print(open("/proc/self/maps").read())
+with open("/proc/self/maps") as maps:
+    print(maps.read())
 END
 "$python" -W error example.py >maps
 grep -E 'lib(weft|yaml|jansson|utf8proc|matio|hdf5|cholmod)' maps >libraries

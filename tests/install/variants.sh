@@ -42,6 +42,15 @@ variant_without_gl() {
 variant_without_formats() {
     build_and_install -DWEFT_WITH_FORMATS=OFF
     never_sought 'Jansson|Matio|Utf8proc|Yaml|Zlib|Cmocka' copy/build
+    prints "reads and writes no scenes" env PYTHONPATH=copy/build/python /usr/bin/python3 -c '
+import weft
+world = weft.World()
+world.add_grid((4, 4), fabric="silk")
+world.step()
+try:
+    weft.load("hang")
+except weft.UnavailableError as error:
+    print(error)'
     rm -r copy
     build_consumer -DCMAKE_PREFIX_PATH="$PWD/prefix"
     prints opened consumer/card
