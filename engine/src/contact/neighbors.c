@@ -93,7 +93,8 @@ bool weft_neighbors_create(weft_neighbors *neighbors, weft_arena *arena,
     const int32_t rows = mesh->layout->rows;
     *neighbors = (weft_neighbors){.home = WEFT_NEW(arena, vec3, mesh->point_count),
                                   .wall_gap = WEFT_NEW(arena, double, rows),
-                                  .is_crowded = WEFT_NEW(arena, bool, rows)};
+                                  .is_crowded = WEFT_NEW(arena, bool, rows),
+                                  .radius = WEFT_NEW(arena, double, rows)};
     const joints sewn = {WEFT_NEW(arena, int32_t, rows), WEFT_NEW(arena, int32_t, rows)};
     if (arena->failed) return false;
     weft_collision_mesh_place_at_home(mesh, neighbors->home);
@@ -148,15 +149,13 @@ static void note_crowded_pair(const weft_neighbors *neighbors, const weft_collis
     }
 }
 
-void weft_neighbors_measure(weft_neighbors *neighbors, weft_bvh *bvh) {
+static void find_crowding(const weft_neighbors *neighbors, weft_bvh *bvh) {
     const weft_collision_mesh *mesh = bvh->mesh;
     for (int32_t row = 0; row < mesh->layout->rows; row++) {
         neighbors->wall_gap[row] = INFINITY;
         neighbors->is_crowded[row] = false;
     }
     if (!(mesh->kinds & WEFT_SELF_COLLIDING)) return;
-    weft_measure_seam_distances(&neighbors->seam_distances, bvh->arena, mesh,
-                                2 / (SHARE_OF_REST * SHARE_OF_PATH));
     weft_arena scratch = {0};
     weft_pair_list found;
     if (weft_pair_list_create(&found, &scratch, mesh)) {
@@ -171,6 +170,16 @@ void weft_neighbors_measure(weft_neighbors *neighbors, weft_bvh *bvh) {
     bvh->arena->failed |= scratch.failed;
     weft_pair_list_release(&found);
     weft_arena_release(&scratch);
+}
+
+void weft_neighbors_measure(weft_neighbors *neighbors, weft_bvh *bvh) {
+    const weft_collision_mesh *mesh = bvh->mesh;
+    if (mesh->kinds & WEFT_SELF_COLLIDING)
+        weft_measure_seam_distances(&neighbors->seam_distances, bvh->arena, mesh,
+                                    2 / (SHARE_OF_REST * SHARE_OF_PATH));
+    if (WEFT_SAME_ITEMS(neighbors->radius, mesh->radius, mesh->layout->rows)) return;
+    WEFT_COPY_ITEMS(neighbors->radius, mesh->radius, mesh->layout->rows);
+    find_crowding(neighbors, bvh);
 }
 
 double weft_range_at_rest(const weft_neighbors *neighbors, const weft_collision_mesh *mesh,

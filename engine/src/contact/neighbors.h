@@ -15,6 +15,7 @@ typedef struct weft_neighbors {
      * same cloth that faces it. Infinite unless that is within their range. */
     double *wall_gap;
     bool *is_crowded; /* [row]: some part of its own cloth was then within range */
+    double *radius;   /* [row] m: for which those two were found; 0 until they are */
     weft_seam_distances seam_distances;
 } weft_neighbors;
 
