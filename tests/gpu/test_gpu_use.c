@@ -38,6 +38,27 @@ static void two_runs_give_identical_bits(void **state) {
     }
 }
 
+/* The card is ahead of the world when the reset comes. */
+static void a_reset_and_a_batch_reach_the_card(void **state) {
+    (void)state;
+    const twins pair = make_twins(BUSY BALL, NULL, WEFT_AUTO);
+    weft_gpu_options options = WEFT_GPU_OPTIONS_INIT;
+    weft_gpu *second = NULL;
+    options.keep_state = true;
+    assert_ok(weft_gpu_open(&options, &second, &test_error));
+    assert_ok(weft_gpu_attach(second, pair.cpu, &test_error));
+    assert_ok(weft_world_advance(pair.cpu, 0.03, &test_error));
+    assert_ok(weft_world_assign(pair.cpu, pair.card, &test_error));
+    assert_ok(weft_worlds_advance((weft_world *[]){pair.cpu, pair.card}, 2,
+                                  (const double[]){0.02, 0.02}, NULL, NULL, NULL, &test_error));
+    weft_gpu_close(second);
+    assert_same_bits(pair.cpu, pair.card);
+    assert_ok(weft_world_set_value(pair.card, "colliders.0.ignores", (const double[]){1}, 1,
+                                   &test_error));
+    assert_fails(weft_world_step(pair.card, &test_error), WEFT_BAD_INPUT, "ignores");
+    release_twins(&pair);
+}
+
 static void lists_and_every_depth_of_tile_agree(void **state) {
     (void)state;
     static const int32_t depths[] = {0, 1, 3, 8};
@@ -163,6 +184,7 @@ static void a_context_that_cannot_be_entered_is_an_error(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(two_runs_give_identical_bits),
+        cmocka_unit_test(a_reset_and_a_batch_reach_the_card),
         cmocka_unit_test(lists_and_every_depth_of_tile_agree),
         cmocka_unit_test(edits_reach_the_card_and_the_state_comes_back),
         cmocka_unit_test(a_grid_that_stretches_too_far_for_tiles_goes_on_with_lists),
