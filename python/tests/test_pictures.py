@@ -150,6 +150,8 @@ class Context(unittest.TestCase):
             shutil.copytree(pathlib.Path(weft.__file__).parent, f"{folder}/weft",
                             ignore=shutil.ignore_patterns("libweft-pictures*"))
             self.assertIn("draws no pictures", self.failure_of_rendering(PYTHONPATH=folder))
+            pathlib.Path(folder, "libEGL.so.1").touch()
+            self.assertIn("need EGL", self.failure_of_rendering(LD_LIBRARY_PATH=folder))
 
 
 if __name__ == "__main__":
