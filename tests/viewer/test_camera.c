@@ -4,7 +4,7 @@
 #include "support/testing.h"
 
 static const render_camera LEVEL = {.viewport = {800, 400, 1}, .distance = 4, .fov = M_PI / 2};
-static const render_camera OBLIQUE = {{640, 480, 2}, {1, -2, 3}, 5, 0.7, -0.4, 0.6, false};
+static const render_camera OBLIQUE = {{640, 480, 2}, {1, -2, 3}, 5, 0.7, -0.4, 0.6, false, 0};
 
 static void assert_pixel(vec2 pixel, double x, double y) {
     assert_near(pixel.x, x, 1e-9);
