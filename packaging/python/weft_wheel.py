@@ -107,12 +107,14 @@ def write_wheel(folder: Path, files: Files, platform: str | None = None) -> Path
 
 def _compile(build: Path) -> None:
     """Pictures and the cholmod solver are built where this machine has what they need."""
+    # pip isolates a build through PYTHONPATH, which would hide its own modules from glad.
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"}
     configure = ["cmake", "-S", str(ROOT), "-B", str(build), "-DCMAKE_BUILD_TYPE=Release",
                  "-DWEFT_BUILD_PROGRAM=OFF", "-DWEFT_WERROR=OFF"]
     for gl, cholmod in (("ON", "ON"), ("ON", "OFF"), ("OFF", "ON"), ("OFF", "OFF")):
         options = [f"-DWEFT_WITH_GL={gl}", f"-DWEFT_WITH_CHOLMOD={cholmod}"]
         try:
-            if subprocess.run(configure + options).returncode == 0:
+            if subprocess.run(configure + options, env=environment).returncode == 0:
                 break
         except FileNotFoundError:
             sys.exit(NEEDS)
@@ -120,7 +122,7 @@ def _compile(build: Path) -> None:
         sys.exit(NEEDS)
     jobs = os.environ.get("CMAKE_BUILD_PARALLEL_LEVEL") or str(os.cpu_count() or 1)
     subprocess.run(["cmake", "--build", str(build), "--target", "weft_python", "--parallel", jobs],
-                   check=True)
+                   env=environment, check=True)
 
 
 def build_wheel(wheel_directory: str, config_settings: Any = None,
@@ -144,6 +146,9 @@ def prepare_metadata_for_build_wheel(metadata_directory: str, config_settings: A
     info.mkdir()
     (info / "METADATA").write_bytes(metadata())
     return info.name
+
+
+prepare_metadata_for_build_editable = prepare_metadata_for_build_wheel
 
 
 def build_sdist(sdist_directory: str, config_settings: Any = None) -> str:
