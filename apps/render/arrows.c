@@ -32,20 +32,31 @@ static bool add_pins(arrow_list *arrows, const weft_world *world) {
     return added;
 }
 
-/* By their loads. One that has none only holds pins, and is pulled at its centre. */
+/* N, or 0 for a contact with something else. */
+static double load_on(int32_t collider, const weft_contact_info *contact) {
+    const bool is_own =
+        contact->owner_kinds[1] == WEFT_OWNER_COLLIDER && contact->owners[1] == collider;
+    return is_own ? vec3_length(vec3_load(contact->force)) : 0;
+}
+
+/* The middle of the loads lies inside a round collider, so the arrow then backs out to the
+ * outermost contact. A collider that has none only holds pins, and is pulled at its centre. */
 static void place_among(render_arrow *arrow, const weft_contact_info *contacts, int32_t count,
                         int32_t collider) {
+    const vec3 back = vec3_scale(-1, vec3_unit(arrow->force));
     vec3 sum = {0};
-    double loads = 0;
+    double loads = 0, outermost = -INFINITY;
     for (const weft_contact_info *contact = contacts; contact < contacts + count; contact++) {
-        if (contact->owner_kinds[1] != WEFT_OWNER_COLLIDER || contact->owners[1] != collider)
-            continue;
-        const double load = vec3_length(vec3_load(contact->force));
-        sum = vec3_add(sum, vec3_scale(load, vec3_load(contact->point)));
+        const double load = load_on(collider, contact);
+        if (load == 0) continue;
+        sum = vec3_add_scaled(sum, load, vec3_load(contact->point));
         loads += load;
+        outermost = fmax(outermost, vec3_dot(back, vec3_load(contact->point)));
     }
     arrow->pushes = loads > 0;
-    if (arrow->pushes) arrow->place = vec3_scale(1 / loads, sum);
+    if (!arrow->pushes) return;
+    const vec3 middle = vec3_scale(1 / loads, sum);
+    arrow->place = vec3_add_scaled(middle, outermost - vec3_dot(back, middle), back);
 }
 
 static bool add_colliders(arrow_list *arrows, const weft_world *world) {

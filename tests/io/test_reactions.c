@@ -222,6 +222,23 @@ static void momentum_balances_with_inextensible_cloth(void **state) {
     weft_world_destroy(world);
 }
 
+/* It lands aslant on a ball, where straight paths cut through, so that the fail-safe has work. */
+static void momentum_balances_in_a_crash(void **state) {
+    static const char *const balls[] = {"sphere: {radius: 0.05, center",
+                                        "mesh: {file: ball.obj, translate"};
+    write_ball("ball.obj", 0.05);
+    for (size_t i = 0; i < COUNT_OF(balls); i++) {
+        weft_world *world =
+            load_under(state,
+                       CONVERGED WEIGHTED TOWEL(
+                           "0.03") "fabric: cotton}]\ncolliders: [{%s: [0.05, -0.05, 0]}}]\n",
+                       balls[i]);
+        throw_down(world, 10);
+        assert_between(worst_imbalance(world, 0.1), 0, 1e-4);
+        weft_world_destroy(world);
+    }
+}
+
 /* Those that keep their own length of step take many in one call, and are left out. */
 static void every_integrator_weighs_its_forces(void **state) {
     (void)state;
@@ -298,6 +315,7 @@ int main(void) {
         UNDER_ALL(pins_carry_a_hanging_cloth),
         UNDER_ALL(momentum_balances_through_an_impact),
         UNDER_ALL(momentum_balances_with_inextensible_cloth),
+        UNDER_BOTH(momentum_balances_in_a_crash),
         cmocka_unit_test(every_integrator_weighs_its_forces),
         cmocka_unit_test(error_control_finds_the_weight),
         UNDER_BOTH(forces_are_the_same_bits_in_a_restored_twin),
