@@ -173,8 +173,10 @@ add_library(weft_objects OBJECT
   src/world/check.c
   src/world/checkpoint.c
   src/world/cloth.c
+  src/world/collider_archive.c
   src/world/colliders.c
   src/world/constraints.c
+  src/world/contact_archive.c
   src/world/contact_list.c
   src/world/contact_warnings.c
   src/world/convergence.c
@@ -196,8 +198,8 @@ add_library(weft_objects OBJECT
   src/world/groups.c
   src/world/host_forces.c
   src/world/id_map.c
+  src/world/impulses.c
   src/world/jerks.c
-  src/world/ledger.c
   src/world/look.c
   src/world/maps.c
     src/world/material.c

@@ -146,7 +146,7 @@ static weft_status take_steps(weft_world *world, double until, weft_step *step, 
     WEFT_TRY(
         weft_schedule_start(&schedule, &cache->stepper, until, weft_world_step_size(world), error));
     bool has_moved = false;
-    cache->ledger.span = 0;
+    cache->impulses.span = 0;
     while (weft_schedule_next(&schedule)) {
         WEFT_TRY(weft_take_step(step, world, &schedule, error));
         has_moved |= !step->slept;

@@ -53,7 +53,7 @@ static bool compile_method(weft_world *world) {
         !weft_projection_create(&cache->projection, arena, &mechanics->contact.solids.sweep,
                                 settings->solver, stats))
         return false;
-    cache->ledger = (weft_ledger){
+    cache->impulses = (weft_impulses){
         WEFT_NEW(arena, vec3, weft_most_reactions(&mechanics->layout)),
         .holders = WEFT_NEW(arena, int32_t, cache->projection.constraints.count > 0 ? stride : 0)};
     if (!method.info.implicit) {

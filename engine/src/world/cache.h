@@ -8,13 +8,13 @@
 #include "world/world.h"
 
 /* The impulses on colliders and pins in the present step, however many parts it is taken in.
- * world/ledger.h keeps it. */
-typedef struct weft_ledger {
-    vec3 *impulses;   /* N s, as model/reactions.h lists them */
+ * world/impulses.h keeps it. */
+typedef struct weft_impulses {
+    vec3 *sums;       /* N s, as model/reactions.h lists them */
     double span;      /* s that they cover; 0 before the first step of an advance */
     int64_t step;     /* the schedule's steps_left in it */
     int32_t *holders; /* [row] scratch, for inextensible cloth */
-} weft_ledger;
+} weft_impulses;
 
 typedef struct weft_cache {
     weft_thread_pool *pool;
@@ -30,7 +30,7 @@ typedef struct weft_cache {
     weft_projection projection;
     double *assembled_x; /* scratch of a step */
     weft_rates row_rates;
-    weft_ledger ledger;
+    weft_impulses impulses;
 
     /* The parts of the working copy that have no other home. */
     weft_energy_budget budget;

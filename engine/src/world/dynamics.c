@@ -2,7 +2,7 @@
 
 #include "core/clock.h"
 #include "world/convergence.h"
-#include "world/ledger.h"
+#include "world/impulses.h"
 
 weft_status weft_check_interruptions(const weft_world *world, weft_error *error) {
     const weft_cache *cache = world->cache;

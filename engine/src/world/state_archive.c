@@ -1,11 +1,7 @@
 #include "world/state_archive.h"
 
-#include "world/poses.h"
-
 static const double LATEST_TIME = 1e15;     /* s */
 static const double SHORTEST_STEP = 1e-100; /* s: a controller could not grow out of less */
-
-enum { CONTACT_BYTES = 106, MARK_BYTES = 37, SORTING_BYTES = 25 };
 
 void weft_archive_stats(weft_archive *archive, weft_stats *stats) {
     int64_t *const counters[] = {&stats->steps,
@@ -56,19 +52,6 @@ static void archive_run(weft_archive *archive, weft_state *state, const weft_mod
     weft_archive_int32(archive, (int32_t *)&state->warnings, 0, INT32_MAX);
 }
 
-void weft_archive_solid_contacts(weft_archive *archive, weft_solid_contacts *contacts,
-                                 int32_t colliders) {
-    weft_archive_int32(archive, &contacts->count, 0, WEFT_MAX_SOLID_CONTACTS);
-    for (int32_t i = 0; i < contacts->count; i++) {
-        weft_solid_contact *contact = &contacts->with[i];
-        weft_archive_int32(archive, &contact->collider, 0, colliders - 1);
-        weft_archive_vector(archive, &contact->anchor);
-        weft_archive_doubles(archive, &contact->load, 1);
-        weft_archive_doubles(archive, &contact->allowance, 1);
-        weft_archive_doubles(archive, &contact->depth, 1);
-    }
-}
-
 static void archive_driven_pin(weft_archive *archive, weft_particle_state *pin,
                                const weft_model *model, const weft_drive *drive) {
     weft_archive_vector(archive, &pin->target);
@@ -103,165 +86,6 @@ static void archive_particles(weft_archive *archive, const weft_state *state,
     }
     for (int32_t i = 0; i < model->drive_count; i++)
         weft_archive_vector(archive, &state->drive_centers[i]);
-}
-
-typedef enum primitive_kind { VERTEX, EDGE, TRIANGLE } primitive_kind;
-
-static int32_t count_primitives(const weft_model *model, weft_primitive of, primitive_kind kind) {
-    if (of.owner_kind == WEFT_OWNER_PARTICLE)
-        return kind == VERTEX && of.owner < model->particle_count ? 1 : 0;
-    if (of.owner_kind == WEFT_OWNER_CLOTH) {
-        if (of.owner >= model->cloth_count) return 0;
-        const weft_cloth_record *cloth = &model->cloths[of.owner];
-        return (int32_t[]){cloth->view.particle_count, cloth->edges.count,
-                           cloth->view.triangle_count}[kind];
-    }
-    if (of.owner >= model->collider_count) return 0;
-    const weft_surface_start parts = weft_count_collider_parts(&model->colliders[of.owner]);
-    return (int32_t[]){parts.point, parts.edge, parts.triangle > 0 ? parts.triangle : 1}[kind];
-}
-
-static void archive_primitive(weft_archive *archive, weft_primitive *primitive,
-                              const weft_model *model, primitive_kind kind) {
-    int32_t owner_kind = (int32_t)primitive->owner_kind;
-    weft_archive_int32(archive, &owner_kind, WEFT_OWNER_CLOTH, WEFT_OWNER_PARTICLE);
-    if (archive->reading) primitive->owner_kind = (weft_owner_kind)owner_kind;
-    weft_archive_int32(archive, &primitive->owner, 0, INT32_MAX);
-    weft_archive_int32(archive, &primitive->number, 0,
-                       count_primitives(model, *primitive, kind) - 1);
-}
-
-static void archive_contacts(weft_archive *archive, weft_contact_cache *contacts,
-                             const weft_model *model) {
-    if (!weft_archive_section(archive, "PAIR", true)) return;
-    weft_archive_count(archive, &contacts->count, CONTACT_BYTES);
-    weft_archive_count(archive, &contacts->mark_count, MARK_BYTES);
-    if (!weft_archive_allocated(
-            archive, weft_reserve_contact_cache(contacts, contacts->count, contacts->mark_count)))
-        return;
-    for (size_t i = 0; i < contacts->count; i++) {
-        weft_cached_contact *contact = &contacts->items[i];
-        weft_archive_flag(archive, &contact->of_edges);
-        archive_primitive(archive, &contact->sides[0], model, contact->of_edges ? EDGE : VERTEX);
-        archive_primitive(archive, &contact->sides[1], model, contact->of_edges ? EDGE : TRIANGLE);
-        weft_archive_bytes(archive, &contact->bearers, 1);
-        weft_archive_doubles(archive, &contact->pressure, 1);
-        weft_archive_require(archive, !(contact->pressure < 0));
-        weft_archive_vector(archive, &contact->normal);
-        weft_archive_vector(archive, &contact->slip);
-        weft_archive_vector(archive, &contact->place);
-    }
-    for (size_t i = 0; i < contacts->mark_count; i++) {
-        archive_primitive(archive, &contacts->marks[i].vertex, model, VERTEX);
-        weft_archive_flag(archive, &contacts->marks[i].tangled);
-        weft_archive_vector(archive, &contacts->marks[i].dent);
-    }
-}
-
-static void archive_sortings(weft_archive *archive, weft_contact_cache *contacts,
-                             const weft_model *model) {
-    if (archive->reading) contacts->sorting_count = 0;
-    if (contacts->sorting_count == 0 && !archive->reading) return;
-    if (!weft_archive_section(archive, "LAYR", false)) return;
-    size_t count = contacts->sorting_count;
-    weft_archive_count(archive, &count, SORTING_BYTES);
-    if (!weft_archive_allocated(archive, weft_reserve_sortings(contacts, count))) return;
-    contacts->sorting_count = count;
-    for (size_t i = 0; i < count; i++) {
-        weft_sorting *sorting = &contacts->sortings[i];
-        weft_archive_int32(archive, &sorting->outer, 0, model->cloth_count - 1);
-        weft_archive_int32(archive, &sorting->inner, 0, model->cloth_count - 1);
-        weft_archive_flag(archive, &sorting->is_over);
-        weft_archive_doubles(archive, &sorting->least_depth, 1);
-        weft_archive_doubles(archive, &sorting->since, 1);
-        weft_archive_require(archive, sorting->least_depth >= 0 && isfinite(sorting->since));
-    }
-}
-
-/* The times of one that is not scheduled are infinite. */
-static void archive_travel(weft_archive *archive, weft_travel *travel) {
-    double times[2] = {travel->departure, travel->arrival};
-    if (!travel->is_scheduled) times[0] = times[1] = INFINITY;
-    weft_archive_doubles(archive, times, 2);
-    if (archive->reading && isfinite(times[1])) *travel = (weft_travel){true, times[0], times[1]};
-}
-
-static void archive_move(weft_archive *archive, weft_collider_move *move, size_t vertices) {
-    bool moves = move->ends != NULL;
-    weft_archive_flag(archive, &moves);
-    if (archive->reading) {
-        weft_free(move->ends);
-        move->ends = moves ? weft_allocate(2 * vertices, sizeof(vec3)) : NULL;
-        move->of_vertices = (weft_travel){0};
-    }
-    if (!moves || !weft_archive_allocated(archive, move->ends != NULL) || !move->ends) return;
-    archive_travel(archive, &move->of_vertices);
-    for (size_t i = 0; i < 2 * vertices; i++) weft_archive_vector(archive, &move->ends[i]);
-}
-
-void weft_archive_moves(weft_archive *archive, weft_state *state, const weft_model *model) {
-    if (!weft_archive_section(archive, "TRAV", true)) return;
-    for (int32_t c = 0; c < model->collider_count; c++) {
-        const weft_collider_source *source = model->colliders[c].surface.source;
-        if (source && source->cache.sample_count == 0)
-            archive_move(archive, &state->moves[c], source->mesh.vertex_count);
-    }
-}
-
-static void archive_placement(weft_archive *archive, weft_placement *placement) {
-    weft_archive_doubles(archive, placement->rotation.at, 9);
-    weft_archive_vector(archive, &placement->shift);
-    weft_archive_require(archive, weft_is_rotation(placement->rotation, 1e-9) &&
-                                      isfinite(vec3_length(placement->shift)));
-}
-
-/* Without it, no collider has been posed. */
-void weft_archive_poses(weft_archive *archive, weft_state *state, const weft_model *model) {
-    bool any = false;
-    for (int32_t c = 0; c < model->collider_count; c++) {
-        weft_collider_move *move = &state->moves[c];
-        any |= move->is_posed;
-        if (archive->reading)
-            *move = (weft_collider_move){.ends = move->ends, .of_vertices = move->of_vertices};
-    }
-    if ((!any && !archive->reading) || !weft_archive_section(archive, "POSE", false)) return;
-    for (int32_t c = 0; c < model->collider_count; c++) {
-        weft_collider_move *move = &state->moves[c];
-        weft_archive_flag(archive, &move->is_posed);
-        if (!move->is_posed) continue;
-        archive_placement(archive, &move->from);
-        archive_placement(archive, &move->to);
-        archive_travel(archive, &move->of_pose);
-        weft_archive_require(archive, !move->of_pose.is_scheduled ||
-                                          move->of_pose.departure < move->of_pose.arrival);
-    }
-}
-
-void weft_archive_reactions(weft_archive *archive, weft_state *state, const weft_model *model) {
-    if (archive->reading) {
-        state->past_reaction_count = 0;
-        state->lacks_reactions = true;
-    }
-    if ((state->lacks_reactions && !archive->reading) ||
-        !weft_archive_section(archive, "LOAD", false))
-        return;
-    state->lacks_reactions = false;
-    for (int32_t c = 0; c < model->collider_count; c++) {
-        weft_archive_vector(archive, &state->reactions[c].force);
-        weft_archive_vector(archive, &state->reactions[c].torque);
-    }
-    for (int32_t i = 0; i < model->particle_count; i++)
-        if (weft_is_pin(&model->particles[i]))
-            weft_archive_vector(archive, &state->particles[i].reaction);
-    for (size_t i = 0; i < state->contacts.count; i++)
-        weft_archive_vector(archive, &state->contacts.items[i].force);
-    size_t count = state->past_reaction_count;
-    weft_archive_count(archive, &count, sizeof *state->past_reactions);
-    if (!weft_archive_allocated(
-            archive, WEFT_RESERVE(state->past_reactions, state->capacity.past_reactions, count)))
-        return;
-    state->past_reaction_count = count;
-    weft_archive_doubles(archive, state->past_reactions, count);
 }
 
 void weft_archive_history(weft_archive *archive, weft_history *history) {
@@ -394,8 +218,7 @@ static void archive_creases(weft_archive *archive, weft_state *state, const weft
 void weft_archive_state(weft_archive *archive, weft_state *state, const weft_model *model) {
     archive_run(archive, state, model);
     archive_particles(archive, state, model);
-    archive_contacts(archive, &state->contacts, model);
-    archive_sortings(archive, &state->contacts, model);
+    weft_archive_contacts(archive, &state->contacts, model);
     weft_archive_moves(archive, state, model);
     weft_archive_poses(archive, state, model);
     weft_archive_reactions(archive, state, model);

@@ -23,8 +23,14 @@ void weft_archive_stats(weft_archive *archive, weft_stats *stats);
 void weft_archive_time(weft_archive *archive, double *time, const weft_model *model);
 void weft_archive_fallbacks(weft_archive *archive, weft_fallbacks *fallbacks);
 void weft_archive_history(weft_archive *archive, weft_history *history);
+
+/* contact_archive.c */
+void weft_archive_contacts(weft_archive *archive, weft_contact_cache *contacts,
+                           const weft_model *model);
 void weft_archive_solid_contacts(weft_archive *archive, weft_solid_contacts *contacts,
                                  int32_t colliders);
+
+/* collider_archive.c */
 void weft_archive_poses(weft_archive *archive, weft_state *state, const weft_model *model);
 void weft_archive_reactions(weft_archive *archive, weft_state *state, const weft_model *model);
 void weft_archive_moves(weft_archive *archive, weft_state *state, const weft_model *model);

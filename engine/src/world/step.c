@@ -14,8 +14,8 @@
 #include "world/blow_up.h"
 #include "world/contact_warnings.h"
 #include "world/creases.h"
+#include "world/impulses.h"
 #include "world/jerks.h"
-#include "world/ledger.h"
 #include "world/open_seams.h"
 #include "world/refinement.h"
 #include "world/sleep.h"
@@ -121,7 +121,7 @@ static weft_status project_constraints(weft_step *step, weft_error *error) {
         weft_undo_projection(projection, step->h, end);
     } else if (moved) {
         step->jumped = true;
-        weft_enter_projection(step);
+        weft_count_projection_impulses(step);
     }
     return WEFT_OK;
 }
@@ -210,7 +210,7 @@ weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *sc
     WEFT_TRY(weft_schedule_judge(schedule, outcome, &accepted, error));
     if (!accepted) return WEFT_OK;
 
-    step->impulses = weft_enter_step(step, schedule);
+    step->impulses = weft_count_step_impulses(step, schedule);
     settle_contacts(step);
     WEFT_TRY(project_constraints(step, error));
     resolve_impacts(step);

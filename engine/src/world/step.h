@@ -13,7 +13,7 @@ typedef struct weft_step {
     weft_point start;
     weft_point end; /* as predicted, then as solved for, then as corrected */
 
-    vec3 *impulses; /* on colliders and pins, which corrections add to; or NULL: see ledger.h */
+    vec3 *impulses; /* on colliders and pins, which corrections add to; or NULL: see impulses.h */
 
     int64_t earlier_limit_steps; /* the statistics' count when it began */
     bool slept;                  /* the world slept through it */

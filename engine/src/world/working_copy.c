@@ -1,5 +1,5 @@
 /* Between the state, in the user's order, and its working copy, in the engine's. */
-#include "world/ledger.h"
+#include "world/impulses.h"
 
 /* These leave the particles, the contact cache and the history's vectors as they were. */
 static const weft_edits OF_SCALARS = WEFT_EDIT_FORCES | WEFT_EDIT_POINTER | WEFT_EDIT_STEP_SIZE;

@@ -1,4 +1,4 @@
-#include "world/ledger.h"
+#include "world/impulses.h"
 
 #include "forces/soft_pins.h"
 #include "integrate/quadrature.h"
@@ -36,7 +36,7 @@ void weft_find_reactions(const weft_step *step, weft_point at, bool is_solution,
 }
 
 /* The forces see no mass at a hard pin. Its holder bears its weight and its inertia too. */
-static void enter_pin_masses(const weft_step *step, vec3 *impulses) {
+static void count_pin_masses(const weft_step *step, vec3 *impulses) {
     const weft_layout *layout = &step->cache->mechanics.layout;
     const vec3 fall = vec3_scale(step->h, vec3_from(layout->model->fields.gravity));
     for (int32_t i = 0; i < layout->pin_count; i++) {
@@ -48,20 +48,20 @@ static void enter_pin_masses(const weft_step *step, vec3 *impulses) {
     }
 }
 
-vec3 *weft_enter_step(const weft_step *step, const weft_schedule *schedule) {
+vec3 *weft_count_step_impulses(const weft_step *step, const weft_schedule *schedule) {
     const weft_stepper *stepper = &step->cache->stepper;
     const weft_layout *layout = &step->cache->mechanics.layout;
-    weft_ledger *ledger = &step->cache->ledger;
-    if (!stepper->quadrature.is_on) return step->implicit ? ledger->impulses : NULL;
-    if (ledger->span == 0 || stepper->controller || ledger->step != schedule->steps_left) {
-        weft_clear_reactions(layout, ledger->impulses);
-        ledger->span = 0;
-        ledger->step = schedule->steps_left;
+    weft_impulses *impulses = &step->cache->impulses;
+    if (!stepper->quadrature.is_on) return step->implicit ? impulses->sums : NULL;
+    if (impulses->span == 0 || stepper->controller || impulses->step != schedule->steps_left) {
+        weft_clear_reactions(layout, impulses->sums);
+        impulses->span = 0;
+        impulses->step = schedule->steps_left;
     }
-    ledger->span += step->h;
-    weft_add_reactions(layout, ledger->impulses, 1, (const vec3 *)stepper->quadrature.integral);
-    enter_pin_masses(step, ledger->impulses);
-    return ledger->impulses;
+    impulses->span += step->h;
+    weft_add_reactions(layout, impulses->sums, 1, (const vec3 *)stepper->quadrature.integral);
+    count_pin_masses(step, impulses->sums);
+    return impulses->sums;
 }
 
 static int32_t nearest_solid(const weft_sweep *sweep, int32_t row, vec3 x) {
@@ -104,30 +104,30 @@ static bool is_held(const weft_layout *layout, const int32_t *holders, int32_t r
 
 /* A projection that struggles, or that cloth blocks, does not keep momentum. The holders share what
  * is missing by their loads, so that together they get all that the cloth has lost. */
-void weft_enter_projection(const weft_step *step) {
+void weft_count_projection_impulses(const weft_step *step) {
     const weft_projection *projection = &step->cache->projection;
     const weft_layout *layout = &step->cache->mechanics.layout;
-    const weft_ledger *ledger = &step->cache->ledger;
+    const weft_impulses *impulses = &step->cache->impulses;
     if (!step->cache->stepper.quadrature.is_on) return;
-    find_holders(step, ledger->holders);
+    find_holders(step, impulses->holders);
     vec3 missing = {0};
     double all_loads = 0;
     for (int32_t row = 0; row < layout->rows; row++) {
         missing = vec3_add_scaled(missing, -layout->mass[row],
                                   weft_row_get(layout, projection->unprojected, row));
-        if (!is_held(layout, ledger->holders, row)) continue;
+        if (!is_held(layout, impulses->holders, row)) continue;
         missing = vec3_subtract(missing, projection->borne[row]);
         all_loads += vec3_length(projection->borne[row]);
     }
     for (int32_t row = 0; all_loads > 0 && row < layout->rows; row++) {
-        if (!is_held(layout, ledger->holders, row)) continue;
+        if (!is_held(layout, impulses->holders, row)) continue;
         const vec3 load = projection->borne[row];
         const vec3 impulse =
             vec3_scale(1 / step->h, vec3_add_scaled(load, vec3_length(load) / all_loads, missing));
         if (layout->mass[row] == 0)
-            weft_push_pin(layout, ledger->impulses, row, impulse);
+            weft_push_pin(layout, impulses->sums, row, impulse);
         else
-            weft_push_collider(ledger->impulses, ledger->holders[row],
+            weft_push_collider(impulses->sums, impulses->holders[row],
                                weft_row_get(layout, step->end.x, row), impulse);
     }
 }
@@ -163,11 +163,11 @@ static void store_past_reactions(const weft_stepper *stepper, weft_state *state)
 void weft_store_reactions(const weft_cache *cache, weft_state *state) {
     const weft_layout *layout = &cache->mechanics.layout;
     const weft_model *model = layout->model;
-    const vec3 *impulses = cache->ledger.impulses;
+    const vec3 *impulses = cache->impulses.sums;
     store_past_reactions(&cache->stepper, state);
     state->lacks_reactions = false;
-    if (cache->ledger.span == 0) return;
-    const double rate = 1 / cache->ledger.span;
+    if (cache->impulses.span == 0) return;
+    const double rate = 1 / cache->impulses.span;
     for (ptrdiff_t c = 0; c < model->collider_count; c++)
         state->reactions[c] =
             (weft_wrench){vec3_scale(rate, impulses[2 * c]), vec3_scale(rate, impulses[2 * c + 1])};

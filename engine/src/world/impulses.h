@@ -2,8 +2,8 @@
  * forces, which the integrator weighs as it does all others, and through each correction after it.
  * Only the last step of an advance is reported. So an explicit method leaves its earlier ones out,
  * but an implicit one cannot, since the world may fall asleep after any. */
-#ifndef WEFT_WORLD_LEDGER_H
-#define WEFT_WORLD_LEDGER_H
+#ifndef WEFT_WORLD_IMPULSES_H
+#define WEFT_WORLD_IMPULSES_H
 
 #include "world/step.h"
 
@@ -15,10 +15,10 @@ void weft_find_reactions(const weft_step *step, weft_point at, bool is_solution,
 
 /* Once a try is accepted. Returns the list that its corrections add to, or NULL if it is left out.
  */
-vec3 *weft_enter_step(const weft_step *step, const weft_schedule *schedule);
+vec3 *weft_count_step_impulses(const weft_step *step, const weft_schedule *schedule);
 
 /* After a projection that has moved something, and stands. */
-void weft_enter_projection(const weft_step *step);
+void weft_count_projection_impulses(const weft_step *step);
 
 /* Between the state and its working copy. The second is false without memory. */
 void weft_load_past_reactions(weft_cache *cache, const weft_state *state);
