@@ -17,7 +17,7 @@ endfunction()
 # The same for a target that also calls on POSIX and Linux.
 function(weft_compile_options target)
   weft_portable_compile_options(${target})
-  target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
+  target_compile_definitions(${target} PRIVATE _GNU_SOURCE $<$<PLATFORM_ID:Darwin>:_DARWIN_C_SOURCE>)
 endfunction()
 
 # A sanitizer finds nothing in code that never runs, and vector kernels are slow to instrument. So
@@ -39,10 +39,21 @@ function(weft_sanitize_only_with target feature)
   endif()
 endfunction()
 
+# A shared library's calls to itself are direct, as they always are on macOS and Windows. A DLL also
+# takes in the compiler's own library, which Windows does not have.
+function(weft_link_directly target)
+  if(WIN32)
+    set_target_properties(${target} PROPERTIES PREFIX "")
+    target_link_options(${target} PRIVATE -static LINKER:--no-insert-timestamp)
+  elseif(NOT APPLE)
+    target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions)
+  endif()
+endfunction()
+
 # Makes a shared library one that others link, with its headers in include/ beside its sources.
 function(weft_public_library target)
   set_target_properties(${target} PROPERTIES
     VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-  target_link_options(${target} PRIVATE LINKER:-Bsymbolic-functions) # its own calls are direct
+  weft_link_directly(${target})
 endfunction()

@@ -1,27 +1,28 @@
 # Each source is compiled once, for both the shared library and the tests' static one.
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_C_VISIBILITY_PRESET hidden)
-add_compile_options(-fno-semantic-interposition)
+add_compile_definitions(WEFT_BUILDING_LIBRARY)
+add_compile_options(-ffp-contract=off) # only kernels fuse, so that a model is the same everywhere
+if(WIN32)
+  add_compile_definitions(__USE_MINGW_ANSI_STDIO=1) # C99's printf
+  include_directories(SYSTEM src/core/platform/windows/include)
+  if(CMAKE_C_COMPILER_ID STREQUAL GNU)
+    # GCC aligns the stack to 16 bytes here, yet spills wider vectors with moves that need more.
+    add_compile_options(-Wa,-muse-unaligned-vector-move)
+  endif()
+elseif(NOT APPLE)
+  add_compile_options(-fno-semantic-interposition)
+endif()
 
-# These two share no state, so libweft-gpu links copies and libweft need not export them.
-add_library(weft_platform OBJECT
-  src/core/platform/cgroup.c
-  src/core/platform/clock.c
-  src/core/platform/file.c
-  src/core/platform/library.c
-  src/core/platform/resources.c
-  src/core/platform/text.c
-  src/core/platform/thread.c)
-weft_compile_options(weft_platform)
-target_include_directories(weft_platform PRIVATE include src)
-target_link_libraries(weft_platform PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
+# weft_platform and weft_basics share no state, so libweft-gpu links copies and libweft need not
+# export them.
+add_subdirectory(src/core/platform)
 
 add_library(weft_basics OBJECT src/core/error.c src/core/memory.c src/core/validate.c)
 weft_portable_compile_options(weft_basics)
 target_include_directories(weft_basics PRIVATE include src)
 
 add_library(weft_objects OBJECT
-  src/version.c
   src/core/archive.c
   src/core/checksum.c
   src/core/machine.c
@@ -231,17 +232,24 @@ add_library(weft_objects OBJECT
   src/world/version_1.c
   src/world/working_copy.c
   src/world/world.c)
-weft_portable_compile_options(weft_objects)
-target_compile_options(weft_objects PRIVATE -fno-math-errno)
-target_include_directories(weft_objects PRIVATE include src)
+
+function(weft_engine_options target)
+  weft_portable_compile_options(${target})
+  target_compile_options(${target} PRIVATE -fno-math-errno)
+  target_include_directories(${target} PRIVATE include src)
+endfunction()
+weft_engine_options(weft_objects)
+
+# All that the two switches change: the formats and CHOLMOD, or what stands in for them.
+add_library(weft_optional OBJECT src/version.c)
+weft_engine_options(weft_optional)
+target_compile_definitions(weft_optional PRIVATE WEFT_WITH_FORMATS=$<BOOL:${WEFT_WITH_FORMATS}>)
 if(WEFT_WITH_CHOLMOD)
-  target_sources(weft_objects PRIVATE src/linear/cholmod_factor.c src/linear/cholmod_library.c)
-  target_include_directories(weft_objects SYSTEM PRIVATE ${Cholmod_INCLUDE_DIR})
+  target_sources(weft_optional PRIVATE src/linear/cholmod_factor.c src/linear/cholmod_library.c)
+  target_include_directories(weft_optional SYSTEM PRIVATE ${Cholmod_INCLUDE_DIR})
 else()
-  target_sources(weft_objects PRIVATE src/linear/cholmod_absent.c)
+  target_sources(weft_optional PRIVATE src/linear/cholmod_absent.c)
 endif()
-set_source_files_properties(src/version.c PROPERTIES
-  COMPILE_DEFINITIONS WEFT_WITH_FORMATS=$<BOOL:${WEFT_WITH_FORMATS}>)
 
 # Compiles every kernel for one vector path, with the flags that follow its name.
 function(weft_add_kernels target path)
@@ -269,6 +277,18 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|amd64")
   weft_sanitize_only_with(weft_avx2 avx2)
   weft_sanitize_only_with(weft_avx512 avx512f)
   list(APPEND parts weft_avx2 weft_avx512)
+endif()
+
+# The library without those two, beside one that has them. It needs only the C library.
+add_library(weft_core SHARED EXCLUDE_FROM_ALL src/version.c src/linear/cholmod_absent.c)
+weft_engine_options(weft_core)
+weft_link_directly(weft_core)
+target_compile_definitions(weft_core PRIVATE WEFT_WITH_FORMATS=0)
+target_link_libraries(weft_core PRIVATE m ${parts})
+
+list(APPEND parts weft_optional)
+if(WEFT_WITH_FORMATS OR WEFT_WITH_CHOLMOD)
+  list(APPEND parts weft_platform_files)
 endif()
 
 add_library(weft SHARED)

@@ -8,7 +8,9 @@ from __future__ import annotations
 import ctypes
 import functools
 import itertools
+import platform
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 from typing import Any, Callable, Sequence
 
@@ -24,12 +26,18 @@ _FAILURES = {"WEFT_BAD_INPUT": errors.InputError, "WEFT_IO_ERROR": errors.FileEr
              "WEFT_DEVICE_ERROR": errors.UnavailableError}
 
 
-def _load() -> ctypes.CDLL:
+def _file() -> Path:
+    """A package for several machines has libweft-aarch64.so, say, beside libweft.so."""
     name = {"win32": "weft.dll", "darwin": "libweft.dylib"}.get(sys.platform, "libweft.so")
+    own = _headers.FOLDER / name.replace(".", f"-{platform.machine().lower()}.")
+    return own if own.exists() else _headers.FOLDER / name
+
+
+def _load() -> ctypes.CDLL:
     try:
         for dependency in sorted(_headers.FOLDER.glob("libraries/lib*")):
             ctypes.CDLL(str(dependency))
-        return ctypes.CDLL(str(_headers.FOLDER / name))
+        return ctypes.CDLL(str(_file()))
     except OSError as error:
         raise ImportError(f"Weft's library cannot be loaded: {error}. In a checkout, install the "
                           "package with pip, or put build/python on the path.") from None

@@ -1,5 +1,5 @@
 /* The limits of control groups, read from imitations of /proc and /sys in a scratch folder. */
-#include "core/platform/cgroup.h"
+#include "core/platform/linux/cgroup.h"
 #include "io/scratch.h"
 
 #include <math.h>

@@ -25,10 +25,18 @@
 #define WEFT_VERSION_MINOR 1
 #define WEFT_VERSION_PATCH 0
 
-#ifdef __cplusplus
-#define WEFT_API extern "C" __attribute__((visibility("default")))
+#if defined(_WIN32) && defined(WEFT_BUILDING_LIBRARY)
+#define WEFT_VISIBLE __declspec(dllexport)
+#elif defined(_WIN32)
+#define WEFT_VISIBLE __declspec(dllimport)
 #else
-#define WEFT_API extern __attribute__((visibility("default")))
+#define WEFT_VISIBLE __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+#define WEFT_API extern "C" WEFT_VISIBLE
+#else
+#define WEFT_API extern WEFT_VISIBLE
 #endif
 
 /* Where a field allows it: the engine chooses the value. */

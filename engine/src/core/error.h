@@ -16,12 +16,17 @@
 
 #define WEFT_OUT_OF_MEMORY(error) WEFT_FAIL(error, WEFT_NO_MEMORY, "out of memory")
 
+/* Has the compiler check a format, whose arguments follow it. To MinGW, `printf` is not C99's. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define WEFT_PRINTF(position) __attribute__((format(gnu_printf, position, (position) + 1)))
+#else
+#define WEFT_PRINTF(position) __attribute__((format(printf, position, (position) + 1)))
+#endif
+
 /* Both accept a NULL error. */
-void weft_error_set(weft_error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void weft_error_set(weft_error *error, const char *format, ...) WEFT_PRINTF(2);
 
 /* Puts text, such as "file:line: ", before the message. */
-void weft_error_prefix(weft_error *error, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void weft_error_prefix(weft_error *error, const char *format, ...) WEFT_PRINTF(2);
 
 #endif

@@ -4,7 +4,7 @@ pkg_check_modules(Utf8proc REQUIRED IMPORTED_TARGET GLOBAL libutf8proc)
 pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET GLOBAL yaml-0.1)
 pkg_check_modules(Zlib REQUIRED IMPORTED_TARGET GLOBAL zlib)
 
-target_sources(weft_objects PRIVATE
+target_sources(weft_optional PRIVATE
   gltf/accessors.c
   gltf/buffers.c
   gltf/clips.c
@@ -85,7 +85,7 @@ target_sources(weft_objects PRIVATE
   yaml/parse.c
   yaml/surrogates.c
   yaml/tabs.c)
-target_link_libraries(weft_objects
+target_link_libraries(weft_optional
   PRIVATE PkgConfig::Jansson PkgConfig::Utf8proc PkgConfig::Yaml PkgConfig::Zlib)
 
 # matio is loaded later, by the major version in its file's name.
@@ -93,6 +93,6 @@ list(GET Matio_LINK_LIBRARIES 0 matio_link)
 file(REAL_PATH ${matio_link} matio_file)
 string(REGEX REPLACE ".*\\.so\\.([0-9]+).*" "\\1" matio_soversion ${matio_file})
 set(Matio_SOVERSION ${matio_soversion} CACHE INTERNAL "")
-target_include_directories(weft_objects SYSTEM PRIVATE ${Matio_INCLUDE_DIRS})
-set_source_files_properties(text/matio_library.c TARGET_DIRECTORY weft_objects PROPERTIES
+target_include_directories(weft_optional SYSTEM PRIVATE ${Matio_INCLUDE_DIRS})
+set_source_files_properties(text/matio_library.c TARGET_DIRECTORY weft_optional PROPERTIES
   COMPILE_DEFINITIONS WEFT_MATIO_SOVERSION=${Matio_SOVERSION})

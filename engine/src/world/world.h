@@ -75,8 +75,7 @@ static inline bool weft_first_warning(weft_world *world, uint32_t warning) {
     return first;
 }
 
-void weft_warn(const weft_world *world, const char *format, ...)
-    __attribute__((format(printf, 2, 3)));
+void weft_warn(const weft_world *world, const char *format, ...) WEFT_PRINTF(2);
 
 /* Make room for more, without changing the contents. */
 weft_status weft_reserve_particles(weft_world *world, int64_t more, weft_error *error);

@@ -7,8 +7,9 @@
 typedef struct weft_library weft_library;
 typedef void weft_function(void); /* to be cast to its real type */
 
-/* Loads a major version of a library for good. While it starts up, it and the libraries that it
- * needs see a machine with one core, and so start no threads. NULL on failure, with the reason. */
+/* Loads a major version of a library for good. On Linux, it and the libraries that it needs see a
+ * machine with one core while they start up, and so start no threads. NULL on failure, with the
+ * reason. */
 weft_library *weft_library_load(const char *name, int version, weft_error *error);
 
 /* Also searches the libraries that it needs. NULL if none has the function. */

@@ -2,12 +2,16 @@
 #ifndef WEFT_CORE_PLATFORM_THREAD_H
 #define WEFT_CORE_PLATFORM_THREAD_H
 
-#include <pthread.h>
 #include <stdbool.h>
 
-typedef struct weft_thread_handle {
-    pthread_t system;
-} weft_thread_handle;
+#if defined(_WIN32)
+#include "core/platform/windows/thread_types.h"
+#else
+#include "core/platform/posix/thread_types.h"
+#endif
+
+/* Of a new thread: what Linux gives by default, where macOS would give half a MiB. */
+enum { WEFT_STACK_BYTES = 8 << 20 };
 
 /* The new thread leaves signals to the host's own threads. False if the system refuses. */
 bool weft_thread_start(weft_thread_handle *thread, void *(*run)(void *), void *argument);
@@ -19,15 +23,8 @@ unsigned weft_fork_count(void);
 /* Offers this core to another thread. */
 void weft_thread_yield(void);
 
-/* A lock, and a condition to wait for under it. */
-typedef struct weft_monitor {
-    pthread_mutex_t mutex;
-    pthread_cond_t condition;
-} weft_monitor;
-
-/* A static one starts as this. Any other is created and destroyed. */
-#define WEFT_MONITOR_INIT \
-    { PTHREAD_MUTEX_INITIALIZER, PTHREAD_COND_INITIALIZER }
+/* A monitor is a lock, and a condition to wait for under it. A static one starts as
+ * WEFT_MONITOR_INIT. Any other is created and destroyed. */
 void weft_monitor_create(weft_monitor *monitor);
 void weft_monitor_destroy(weft_monitor *monitor);
 

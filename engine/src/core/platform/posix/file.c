@@ -91,10 +91,6 @@ int weft_file_get_byte(FILE *file) {
     return getc_unlocked(file);
 }
 
-void weft_file_put(FILE *file, const void *bytes, size_t count) {
-    fwrite_unlocked(bytes, count, 1, file);
-}
-
 bool weft_file_read_at(FILE *file, int64_t offset, void *to, size_t bytes) {
     for (size_t done = 0; done < bytes;) {
         errno = EIO; /* the cause of a read that is only short */

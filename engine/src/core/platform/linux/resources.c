@@ -1,6 +1,6 @@
 #include "core/platform/resources.h"
 
-#include "core/platform/cgroup.h"
+#include "core/platform/linux/cgroup.h"
 
 #include <math.h>
 #include <sched.h>
@@ -9,7 +9,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/resource.h>
 
 enum { CACHE_LINE = 64, HUGE_PAGE = 2 << 20 };
 
@@ -39,20 +38,6 @@ static double machine_free_bytes(void) {
 
 double weft_system_free_bytes(void) {
     return fmin(machine_free_bytes(), weft_cgroup_free_bytes(""));
-}
-
-bool weft_addresses_are_free(size_t bytes) {
-    void *trial = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (trial == MAP_FAILED) return false;
-    munmap(trial, bytes);
-    return true;
-}
-
-bool weft_addresses_are_limited(void) {
-    struct rlimit all, data;
-    getrlimit(RLIMIT_AS, &all);
-    getrlimit(RLIMIT_DATA, &data);
-    return all.rlim_cur != RLIM_INFINITY || data.rlim_cur != RLIM_INFINITY;
 }
 
 int32_t weft_system_cores(void) {

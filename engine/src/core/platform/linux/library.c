@@ -5,7 +5,6 @@
 #include <dlfcn.h>
 #include <sched.h>
 #include <stdio.h>
-#include <string.h>
 
 weft_library *weft_library_load(const char *name, int version, weft_error *error) {
     char file[128];
@@ -21,11 +20,4 @@ weft_library *weft_library_load(const char *name, int version, weft_error *error
     if (!library) weft_error_set(error, "%s", dlerror());
     if (confined) sched_setaffinity(0, sizeof allowed, &allowed);
     return library;
-}
-
-weft_function *weft_library_function(weft_library *library, const char *name) {
-    const void *address = dlsym(library, name);
-    weft_function *function = NULL;
-    memcpy(&function, &address, sizeof function); /* C has no cast from data to code */
-    return function;
 }

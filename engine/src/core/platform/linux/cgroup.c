@@ -1,4 +1,4 @@
-#include "core/platform/cgroup.h"
+#include "core/platform/linux/cgroup.h"
 
 #include <limits.h>
 #include <math.h>

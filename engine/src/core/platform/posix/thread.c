@@ -24,7 +24,11 @@ bool weft_thread_start(weft_thread_handle *thread, void *(*run)(void *), void *a
     sigset_t all, host;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &host); /* for the new thread to inherit */
-    const bool started = pthread_create(&thread->system, NULL, run, argument) == 0;
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, WEFT_STACK_BYTES);
+    const bool started = pthread_create(&thread->system, &attributes, run, argument) == 0;
+    pthread_attr_destroy(&attributes);
     pthread_sigmask(SIG_SETMASK, &host, NULL);
     return started;
 }

@@ -5,6 +5,9 @@
 #include <locale.h>
 #include <string.h>
 #include <strings.h>
+#if defined(__APPLE__)
+#include <xlocale.h>
+#endif
 
 weft_status weft_enter_c_locale(weft_locale **previous, weft_error *error) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);

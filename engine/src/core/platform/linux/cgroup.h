@@ -2,8 +2,8 @@
  * the process's own group and those above it counts, in either version of the interface.
  *
  * `root` goes before every path that is read: "" for this machine's. */
-#ifndef WEFT_CORE_PLATFORM_CGROUP_H
-#define WEFT_CORE_PLATFORM_CGROUP_H
+#ifndef WEFT_CORE_PLATFORM_LINUX_CGROUP_H
+#define WEFT_CORE_PLATFORM_LINUX_CGROUP_H
 
 /* The processor time that is allowed, in cores. Infinite without a quota. */
 double weft_cgroup_cores(const char *root);
