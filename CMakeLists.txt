@@ -47,6 +47,7 @@ endif()
 
 add_subdirectory(engine)
 add_subdirectory(python)
+add_subdirectory(blender)
 if(WEFT_SANITIZE)
   add_compile_options(-O0) # outside the engine, optimising takes more time than it saves
 endif()

@@ -86,7 +86,7 @@ static const bench_suite SUITES[] = {
      "garments and drapes by phase, beside Blender's cloth and Newton's VBD",
      garments_suite,
      OWN_SETTINGS_AND_PEERS,
-     {"own,blender,newton-vbd", "128", WHOLE_SCENE, 2, 1}},
+     {"own,addon,blender,newton-vbd", "128", WHOLE_SCENE, 2, 1}},
     {"drape",
      "PATTERN BODY [PATTERN BODY...]: the time to drape each sewing pattern",
      drape_suite,
@@ -118,8 +118,8 @@ static void print_help(const bench_suite *chosen) {
         "\nA solver's name is backward Euler with one Newton step; -converged allows 50,\n"
         "and -rough solves that one step to a tolerance of 10.\n"
         "`own` is a scene's own settings.\n"
-        "blender runs if it is on the PATH, and newton-vbd if $WEFT_NEWTON_PYTHON names a Python\n"
-        "that has Newton, or if the build has one in newton/.\n\n"
+        "blender, and addon for Weft's add-on, run if Blender is on the PATH. newton-vbd runs if\n"
+        "$WEFT_NEWTON_PYTHON names a Python that has Newton, or the build has one in newton/.\n\n"
         "Defaults of `%s`:\n  --sizes %s --repeats %d",
         chosen->name, chosen->defaults.sizes, chosen->defaults.repeats);
     if (chosen->defaults.frames != WHOLE_SCENE) printf(" --frames %d", chosen->defaults.frames);

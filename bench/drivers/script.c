@@ -11,6 +11,7 @@
 #include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static const char SCRIPTS[] = "share/weft/bench/scripts";
 
@@ -19,15 +20,20 @@ typedef struct script_files {
     char scene[32], answer[32];
 } script_files;
 
-static int start_blender(bench_process *child, const script_files *files, int32_t threads,
+static int start_blender(bench_process *child, const script_files *files, const bench_trial *trial,
                          FILE *log) {
     char count[16];
-    snprintf(count, sizeof count, "%d", threads);
-    const bench_path script = installed_path(SCRIPTS, "blender_cloth.py");
+    snprintf(count, sizeof count, "%d", trial->threads);
+    const bool is_addon = trial->method->engine == ENGINE_ADDON;
+    const bench_path addons = installed_path("blender", "");
+    if (is_addon && access(addons.text, F_OK) != 0) return ENOENT;
+    const bench_path script =
+        installed_path(SCRIPTS, is_addon ? "blender_addon.py" : "blender_cloth.py");
     return start_process(child,
                          (const char *[]){"blender", "--background", "--factory-startup",
                                           "--threads", count, "--python-exit-code", "1", "--python",
-                                          script.text, "--", files->scene, files->answer, NULL},
+                                          script.text, "--", addons.text, files->scene,
+                                          files->answer, NULL},
                          log);
 }
 
@@ -48,9 +54,9 @@ static bool run_peer(const bench_trial *trial, FILE *scene, FILE *answer) {
     snprintf(files.answer, sizeof files.answer, "/dev/fd/%d", fileno(answer));
     FILE *log = scratch_file();
     bench_process child;
-    const int error = trial->method->engine == ENGINE_BLENDER
-                          ? start_blender(&child, &files, trial->threads, log)
-                          : start_newton(&child, &files, log);
+    const int error = trial->method->engine == ENGINE_NEWTON
+                          ? start_newton(&child, &files, log)
+                          : start_blender(&child, &files, trial, log);
     fclose(log);
     if (error == ENOENT) return false;
     if (error) errx(EXIT_FAILURE, "%s: %s", child.program, strerror(error));

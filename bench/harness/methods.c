@@ -22,6 +22,7 @@ static const bench_method METHODS[] = {
     {"bullet-3", ENGINE_BULLET, .iterations = 3},
     {"bullet-4", ENGINE_BULLET, .iterations = 4},
     {"blender", ENGINE_BLENDER, .keeps_settings = true},
+    {"addon", ENGINE_ADDON, .keeps_settings = true},
     {"newton-vbd", ENGINE_NEWTON, .keeps_settings = true},
 };
 

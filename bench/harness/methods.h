@@ -10,6 +10,7 @@ typedef enum bench_engine {
     ENGINE_JOLT,
     ENGINE_BULLET,
     ENGINE_BLENDER,
+    ENGINE_ADDON, /* Weft in Blender, which is run as a peer is */
     ENGINE_NEWTON
 } bench_engine;
 

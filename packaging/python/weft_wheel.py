@@ -25,8 +25,8 @@ ROOT = Path(__file__).resolve().parents[2]
 VERSION = ".".join(re.findall(r"(?m)^#define WEFT_VERSION_[A-Z]+ (\d+)$",
                               (ROOT / "engine/include/weft/base.h").read_text("utf-8")))
 NAME = f"weft_cloth-{VERSION}"
-SOURCES = ("CMakeLists.txt", "LICENSE", "pyproject.toml", "apps", "cmake", "docs/python.md",
-           "engine", "packaging", "python", "scenes", "shaders")
+SOURCES = ("CMakeLists.txt", "LICENSE", "pyproject.toml", "apps", "blender", "cmake",
+           "docs/python.md", "engine", "packaging", "python", "scenes", "shaders")
 
 NEEDS = """Weft cannot be built here. It needs CMake, a C compiler and five libraries. On Debian:
     apt-get install build-essential cmake pkg-config libyaml-dev libjansson-dev libutf8proc-dev \\
@@ -48,13 +48,13 @@ Description-Content-Type: text/markdown
 """.encode() + (ROOT / "docs/python.md").read_bytes()
 
 
-def _read_folder(folder: Path, prefix: str) -> Files:
+def read_folder(folder: Path, prefix: str) -> Files:
     files = {}
     for path in sorted(folder.iterdir()):
         if path.is_file():
             files[prefix + path.name] = path.read_bytes()
         elif path.is_dir() and path.name != "__pycache__":
-            files.update(_read_folder(path, f"{prefix}{path.name}/"))
+            files.update(read_folder(path, f"{prefix}{path.name}/"))
     return files
 
 
@@ -73,7 +73,7 @@ def _dependency(link: Path) -> Files:
 
 def package_files(build: Path, prefix: str = "weft/") -> Files:
     """All of the package, ready to be imported from a folder anywhere."""
-    files = _read_folder(build / "python/weft", "")
+    files = read_folder(build / "python/weft", "")
     files["licences/weft.txt"] = (ROOT / "LICENSE").read_bytes()
     for link in (build / "python/dependencies.txt").read_text("utf-8").splitlines():
         files.update(_dependency(Path(link)))

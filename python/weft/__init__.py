@@ -5,6 +5,7 @@
     print(world.positions[-1])
 """
 from . import _library
+from ._garmentcode import read_pattern
 from .batch import advance_all
 from .errors import (DivergedError, Error, FileError, InputError, OutOfMemoryError,
                      UnavailableError, UsageError, WeftWarning)
@@ -23,5 +24,5 @@ __all__ = [
     "Camera", "Cloth", "Collider", "DivergedError", "Element", "Error", "FileError", "Force",
     "InputError", "Ode", "OutOfMemoryError", "Parameter", "PinGroup", "Recorder",
     "UnavailableError", "UsageError", "WeftWarning", "World", "advance_all", "bundled_scenes",
-    "drape", "fabrics", "integrators", "load", "parameter", "parameters",
+    "drape", "fabrics", "integrators", "load", "parameter", "parameters", "read_pattern",
 ]

@@ -90,16 +90,19 @@ class Building(Core):
                                      material(keys, "cotton", list(others.values()))))
 
     def add_pattern(self, panels: Keys, stitches: Any = (), *, edge: float = 0.01,
-                    drape: bool = False, fabrics: Keys | None = None, **keys: Any) -> Cloth:
+                    drape: bool = False, faces_outward: bool = False, fabrics: Keys | None = None,
+                    **keys: Any) -> Cloth:
         """Meshes and sews flat panels. With `drape` they settle on the colliders, in seconds.
 
         `panels` is {name: {"vertices": (n, 2), "translate": ..., "rotate": ..., "part": ...}}. Its
         "edges" join the vertices in turn, unless it lists them: each is two vertices, or a dict of
         "ends" with Bezier "controls", or with an arc's "radius", "large_arc" and "anticlockwise".
         Each of `stitches` is [(panel, edge), (panel, edge)], and may end with "right_wrong".
+        With `faces_outward`, the directions of the loops mean nothing.
         """
         others = _arguments.keys({} if fabrics is None else fabrics, "fabrics")
-        pattern = fill(_patterns.pattern(panels, stitches, list(others)), edge=edge, drape=drape)
+        pattern = fill(_patterns.pattern(panels, stitches, list(others)), edge=edge, drape=drape,
+                       faces_outward=faces_outward)
         if keys.get("springs") is None:
             keys.setdefault("rest_angle", "flat")
         return Cloth(self, self._add("cloth", c.weft_world_add_pattern, pattern,

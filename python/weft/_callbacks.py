@@ -51,13 +51,14 @@ def warn(texts: list[bytes]) -> None:
         warnings.warn(decode(text), WeftWarning, stacklevel=level)
 
 
-def _poll(failures: list[BaseException]) -> Generator[bool, Any, None]:
+def _poll(failures: list[BaseException],
+          stops: list[threading.Event]) -> Generator[bool, Any, None]:
     """A signal's handler runs as soon as any Python code does. A function would be left before its
     `try` began, where a generator resumes within it."""
     while True:
         try:
             while True:
-                yield bool(failures)
+                yield bool(failures) or any(map(threading.Event.is_set, stops))
         except GeneratorExit:
             return
         except BaseException as failure:
@@ -70,7 +71,8 @@ class Watch:
 
     def __init__(self) -> None:
         self.failures: list[BaseException] = []
-        poll = _poll(self.failures)
+        self.stops: list[threading.Event] = []  # any that is set cancels too
+        poll = _poll(self.failures, self.stops)
         next(poll)
         self.throttle = new("weft_throttle", cancel=_Poll(poll.send), interval=_POLL_SECONDS)
 

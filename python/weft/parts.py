@@ -132,6 +132,16 @@ class Cloth(_PartWithValues):
             return {decode(group.name): copy_of(group.vertices, (group.vertex_count,), np.int32)
                     for group in groups}
 
+    @property
+    def stitches(self) -> Integers:
+        """(stitches, 2): each vertex that is sewn, and the nearer end of the edge it goes to."""
+        with self._world._handle.hold():
+            mesh = self._fetch(c.weft_world_get_mesh, "weft_mesh")
+            stitches = (_headers.struct("weft_stitch") * mesh.stitch_count).from_address(
+                mesh.stitches or 0)
+            return np.array([(stitch.vertex, stitch.between[stitch.along > 0.5])
+                             for stitch in stitches], np.int32).reshape(-1, 2)
+
     def set_map(self, name: str, factors: ArrayLike | None) -> None:
         """Scales "stretch", "bending", "density", "friction" or "shrink" at each vertex."""
         array = None if factors is None else _arguments.reals(factors, "factors", (None,))

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import ctypes
+import threading
 from types import SimpleNamespace
 from typing import Any, Callable, Iterable, Iterator
 
@@ -48,12 +49,21 @@ class World(Building):
         """One for each entry of a scene's `pins`, and each call of `pin`."""
         return [PinGroup(self, serial) for serial in self._serials_of("pin_group")]
 
-    def advance(self, until: float) -> None:
+    def advance(self, until: float, *, stop: threading.Event | None = None) -> None:
         """Moves to this time, after what is left of the preroll. Other threads run meanwhile.
 
-        After a failure or Ctrl-C, the world is where this call found it.
+        After a failure or Ctrl-C, the world is where this call found it. Another thread may set
+        `stop`, which is such a failure unless the call is nearly done.
         """
-        self._handle.call(c.weft_world_advance, until)
+        if stop is None:
+            self._handle.call(c.weft_world_advance, until)
+            return
+        with self._handle.hold():
+            self._handle.watch.stops.append(stop)
+            try:
+                self._handle.call(c.weft_world_advance, until)
+            finally:
+                self._handle.watch.stops.pop()
 
     def step(self) -> None:
         """Advances by `step_size`."""

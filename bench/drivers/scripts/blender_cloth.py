@@ -41,7 +41,7 @@ def set_key(owner: bpy.types.bpy_struct, name: str, frame: int, value: float) ->
     owner.keyframe_insert(name, frame=frame + 1)
 
 
-def add_body(body: Body) -> None:
+def add_body(body: Body) -> bpy.types.Object:
     added = add_object(body.poses[0], body.triangles, [])
     if len(body.poses) > 1:
         for pose in body.poses:
@@ -55,6 +55,7 @@ def add_body(body: Body) -> None:
     added.modifiers.new("collision", "COLLISION")
     added.collision.thickness_outer = BODY_MARGIN
     added.collision.cloth_friction = 100 * body.friction  # per cent
+    return added
 
 
 def as_body(plane: Plane, near: Reals) -> Body:

@@ -1,0 +1,39 @@
+"""Blender has z up, and a unit of `metres`. Weft has y up, and the metre."""
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+Reals = NDArray[Any]  # of either precision
+
+_EARTH = 9.81  # m/s^2
+
+
+def to_weft(vectors: ArrayLike, metres: float = 1) -> Reals:
+    return np.asarray(np.asarray(vectors, float)[..., [0, 2, 1]] * [metres, metres, -metres])
+
+
+def to_blender(vectors: ArrayLike, metres: float = 1) -> Reals:
+    return np.asarray(np.asarray(vectors, float)[..., [0, 2, 1]] / [metres, -metres, metres])
+
+
+def transform(matrix: Reals, points: Reals) -> Reals:
+    # Not `@`, which would wake the threads of a BLAS to spin beside the engine's.
+    return np.asarray(np.einsum("ij,nj->ni", matrix[:3, :3], points) + matrix[:3, 3])
+
+
+def to_local(matrix: Reals, points: Reals, metres: float) -> Reals:
+    """From Weft's world to the coordinates of an object with this matrix."""
+    return transform(np.linalg.pinv(matrix), to_blender(points, metres))
+
+
+def gravity(setting: ArrayLike, metres: float) -> Reals:
+    """Blender leaves it at 9.81 units/s^2 whatever the unit, unless the user has corrected it.
+
+    So it counts as m/s^2 or as units/s^2, whichever is nearer to the Earth's.
+    """
+    size = float(np.linalg.norm(np.asarray(setting, float))) or _EARTH
+    return to_weft(setting, min(1, metres, key=lambda unit: abs(math.log(size * unit / _EARTH))))
