@@ -14,7 +14,7 @@ class Settings:
     self_contact: bool
 
 
-CHEAPEST = {True: Settings(3, True), False: Settings(3, False)}  # by self-collision
+CHEAPEST = {True: Settings(1, True), False: Settings(2, False)}  # by self-collision
 
 
 class Engine:

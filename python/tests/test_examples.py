@@ -68,6 +68,13 @@ class Towel(Example):
         self.assertLess(heights[:, -6:].max(), 4 * towel.THICKNESS)
         self.assertEqual(len(env.world.crossings()), 0)
 
+    def test_a_finger_that_slides_out_in_long_steps_does_not_hook_the_hem(self):
+        env = fold_towel.TowelEnv(overrides={"simulation.dt": 1 / towel.RATE})
+        for seed in range(3):
+            errors = [result[4]["fold_error"]
+                      for result in self.follow_script(env, towel.STEPS, seed)]
+            self.assertLess(errors[-1] - errors[towel.OPENED - 1], 0.015)  # the finger goes 7 cm
+
     def test_it_hangs_by_friction_and_drops_when_the_gripper_opens(self):
         def hem_after(opening, **overrides):
             env = fold_towel.TowelEnv(overrides=overrides)

@@ -229,10 +229,21 @@ static double rise_at(const weft_paths *paths, const weft_primitive_pair *pair,
     return most;
 }
 
-/* The first impact of two surfaces is at their nearest points. */
+/* The steepest slope of a box toward the cloth, from the corner or the edge that they meet at. It
+ * is 0 for cloth that comes from outside. */
+static double rise_of_box(const weft_paths *paths, const weft_primitive_pair *pair, vec3 normal) {
+    const int32_t corner = weft_collider_point_of(&paths->mesh, pair);
+    return rise_around(paths, corner, vec3_scale(corner == pair->points[0] ? -1 : 1, normal));
+}
+
+/* The first impact of two surfaces is at their nearest points. Cloth that has gone in through a
+ * face of a box meets its edges from within, and would be hooked on them. */
 bool weft_is_through_already(const weft_paths *paths, const weft_primitive_pair *pair,
                              const weft_separation *separation, double time) {
-    if (!separation->is_edge_on || weft_is_with_solid(&paths->mesh, pair)) return false;
+    if (weft_is_with_solid(&paths->mesh, pair))
+        return is_with_box(&paths->mesh, pair) && !weft_is_vertex_solid(&paths->mesh, pair) &&
+               rise_of_box(paths, pair, separation->normal) > STEEP_SLOPE;
+    if (!separation->is_edge_on) return false;
     const int32_t split = (int32_t)weft_kind_of(&paths->mesh, pair);
     return rise_at(paths, pair, separation, time, (weft_range){0, split}) > STEEP_SLOPE ||
            rise_at(paths, pair, separation, time, (weft_range){split, 4}) > STEEP_SLOPE;
