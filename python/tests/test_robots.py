@@ -110,3 +110,12 @@ def test_a_filter_lets_cloth_through():
                   for x, ignores in ((0, 0), (1, 2)))
     world.advance(0.3)
     assert held.positions[:, 1].min() > 0 and free.positions[:, 1].max() < -0.3
+
+
+def test_a_ball_in_a_groove_loads_both_sides_under_an_explicit_integrator():
+    sides = [{"plane": {"normal": [x, 1, 0]}, "friction": 0} for x in (1, -1)]
+    world = weft.load({"simulation": {"integrator": "rk4", "dt": 0.001}, "colliders": sides,
+                       "particles": [{"position": [0, 0.008, 0], "mass": 2}]})
+    world.advance(0.5)
+    forces = np.array([side.force for side in world.colliders])
+    assert forces == pytest.approx(np.array([[-9.8, -9.8, 0], [9.8, -9.8, 0]]), abs=1e-3)

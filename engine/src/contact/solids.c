@@ -24,7 +24,10 @@ static int32_t next_solid(const weft_solids *solids, int32_t collider) {
 bool weft_solids_create(weft_solids *solids, weft_arena *arena, const weft_layout *layout) {
     *solids = (weft_solids){
         layout, .obstacles = WEFT_NEW(arena, weft_obstacle, layout->model->collider_count)};
-    return weft_sweep_create(&solids->sweep, layout, arena);
+    if (!weft_sweep_create(&solids->sweep, layout, arena)) return false;
+    if (solids->sweep.solid_count > 0)
+        solids->pushes = WEFT_NEW(arena, weft_solid_push, layout->rows);
+    return !arena->failed;
 }
 
 static const weft_obstacle *obstacle_of(const weft_solids *solids, int32_t collider) {
@@ -101,19 +104,32 @@ static inline bool find_contact(const weft_solids *solids, const weft_evaluation
 void weft_solids_add_force(const weft_solids *solids, const weft_evaluation *at, weft_range rows,
                            double *f) {
     weft_contact_law contact;
-    for (int32_t row = rows.first; row < weft_real_rows(solids->layout, rows).end; row++)
-        for (int32_t c = next_solid(solids, -1); c >= 0; c = next_solid(solids, c))
-            if (find_contact(solids, at, row, c, &contact))
-                weft_row_add(solids->layout, f, row, weft_contact_law_force(&contact));
+    const int32_t end = weft_real_rows(solids->layout, rows).end;
+    for (int32_t row = rows.first; solids->is_watched && row < end; row++)
+        solids->pushes[row].count = 0;
+    for (int32_t row = rows.first; row < end; row++)
+        for (int32_t c = next_solid(solids, -1); c >= 0; c = next_solid(solids, c)) {
+            if (!find_contact(solids, at, row, c, &contact)) continue;
+            const vec3 force = weft_contact_law_force(&contact);
+            weft_row_add(solids->layout, f, row, force);
+            if (solids->is_watched)
+                solids->pushes[row] = (weft_solid_push){solids->pushes[row].count + 1, c, force};
+        }
 }
 
+/* Only a row in a corner has contacts that must be found again. */
 void weft_solids_add_reactions(const weft_solids *solids, const weft_evaluation *at, vec3 *forces) {
     weft_contact_law contact;
-    for (int32_t row = 0; row < solids->layout->rows; row++)
-        for (int32_t c = next_solid(solids, -1); c >= 0; c = next_solid(solids, c))
+    for (int32_t row = 0; row < solids->layout->rows; row++) {
+        const weft_solid_push *last = &solids->pushes[row];
+        if (last->count == 0) continue;
+        const vec3 x = weft_row_get(solids->layout, at->x, row);
+        weft_push_collider(forces, last->collider, x, vec3_scale(-1, last->force));
+        if (last->count == 1) continue;
+        for (int32_t c = next_solid(solids, -1); c != last->collider; c = next_solid(solids, c))
             if (find_contact(solids, at, row, c, &contact))
-                weft_push_collider(forces, c, weft_row_get(solids->layout, at->x, row),
-                                   vec3_scale(-1, weft_contact_law_force(&contact)));
+                weft_push_collider(forces, c, x, vec3_scale(-1, weft_contact_law_force(&contact)));
+    }
 }
 
 static mat3 block_of(const weft_solids *solids, const weft_evaluation *at, int32_t row,

@@ -7,10 +7,18 @@
 #include "contact/obstacles.h"
 #include "model/evaluation.h"
 
+/* What a row met in the last evaluation, so that its reaction need not be found again. */
+typedef struct weft_solid_push {
+    int32_t count, collider; /* of its contacts; and the last one's, */
+    vec3 force;              /* N: with that one's force on the row */
+} weft_solid_push;
+
 typedef struct weft_solids {
     const weft_layout *layout;
     weft_obstacle *obstacles; /* where they were last placed */
     weft_sweep sweep;
+    weft_solid_push *pushes; /* [row], kept while it `is_watched` */
+    bool is_watched;
 } weft_solids;
 
 /* False without memory. */
@@ -25,7 +33,8 @@ void weft_solids_cache(const weft_solids *solids, const weft_evaluation *end, do
 /* After an edit: whatever depth it added is allowed, and is taken back slowly. */
 void weft_solids_allow_overlaps(const weft_solids *solids, const weft_evaluation *now);
 
-/* Adds the forces on the solids, where they were last placed: see model/reactions.h. */
+/* Adds the forces on the solids in the last evaluation, which was watched: see model/reactions.h.
+ */
 void weft_solids_add_reactions(const weft_solids *solids, const weft_evaluation *at, vec3 *forces);
 
 /* The contacts as a force: see forces/force.h. The first comes before the next two. */

@@ -7,7 +7,8 @@
 void weft_watch_reactions(const weft_step *step, const weft_schedule *schedule) {
     weft_quadrature *quadrature = &step->cache->stepper.quadrature;
     quadrature->is_on = quadrature->size > 0 && (step->implicit || weft_is_near_arrival(schedule));
-    step->cache->mechanics.watches_pins = quadrature->is_on;
+    weft_mechanics *mechanics = &step->cache->mechanics;
+    mechanics->watches_pins = mechanics->contact.solids.is_watched = quadrature->is_on;
 }
 
 /* Newton's last update comes after its last evaluation, and stiff cloth makes much force of it. */
