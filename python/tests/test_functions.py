@@ -77,6 +77,15 @@ def test_a_wrong_result(result):
         oscillator("rk4", lambda element: result).step()
 
 
+@pytest.mark.parametrize("integrator", ["ode15s", "ode45"])
+def test_error_control_soon_gives_up_on_nan(integrator):
+    times = []
+    ode = weft.Ode(lambda t, x, v: times.append(t) or np.nan * x, x=1, v=0, integrator=integrator)
+    with pytest.raises(weft.DivergedError, match="time 0: a force is not finite"):
+        ode.advance(1)
+    assert len(times) < 200
+
+
 def test_equations():
     decay = weft.Ode(lambda t, x: -1e6 * (x - np.cos(t)), [0], integrator="ode15s",
                      jacobian=lambda t, x: -1e6)

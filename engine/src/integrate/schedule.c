@@ -9,6 +9,9 @@ enum { MOST_HALVINGS = 10, TRIES_PER_CHECK = 32 };
 
 static const double MOST_STEPS = 1e15;
 
+/* Of a step. A larger change is meant, even where it is under the rounding of the time. */
+static const double SAME_STEP = 1e-3;
+
 /* Error control gives up if the pace of this many tries would need too many to arrive. */
 enum { TRIES_PER_FORECAST = 1 << 18 };
 static const double MOST_TRIES = 1e9;
@@ -22,7 +25,8 @@ static double divide_evenly(const weft_stepper *stepper, double until, double lo
     *count = fmax(1, ceil((span - rounding) / longest - 1e-9));
     if (fabs(span - *count * longest) <= rounding) return longest;
     const double last = stepper->history.step;
-    return last > 0 && fabs(span - *count * last) <= *count * rounding ? last : span / *count;
+    const double slack = fmin(rounding, SAME_STEP * last);
+    return last > 0 && fabs(span - *count * last) <= *count * slack ? last : span / *count;
 }
 
 weft_status weft_schedule_start(weft_schedule *schedule, weft_stepper *stepper, double until,
@@ -114,6 +118,7 @@ static weft_status judge_controlled_step(weft_schedule *schedule, weft_status ou
     const double shortest = 8 * DBL_EPSILON * fmax(fabs(stepper->time), 1e-9 * schedule->until);
     if (wanted < schedule->h && wanted <= shortest) {
         if (outcome != WEFT_OK) return outcome;
+        if (!isfinite(ratio)) return WEFT_FAIL(error, WEFT_DIVERGED, "a force is not finite");
         return WEFT_FAIL(error, WEFT_DIVERGED, "no step meets the tolerance, down to %.3g s",
                          schedule->h);
     }
