@@ -87,6 +87,26 @@ def test_a_deforming_mesh_lifts_cloth(cached):
     assert world.positions[:, 1] == pytest.approx(0.1, abs=0.003) and not len(world.crossings())
 
 
+def test_a_rig_turns_a_child_joint_and_morphs():
+    half = np.sqrt(0.5)
+    rig = {"nodes": [{}, {"translation": [1, 0, 0]}], "parents": [-1, 0],
+           "inverse_binds": [np.eye(3, 4), [[1, 0, 0, -1], [0, 1, 0, 0], [0, 0, 1, 0]]],
+           "weights": [[1, 0], [0, 1], [1, 1]], "morphs": [[[0, 0, 1], [0, 0, 0], [0, 0, 0]]],
+           "channels": [{"property": "rotation", "index": 1, "times": [0, 1],
+                         "values": [[0, 0, 0, 1], [0, 0, half, half]]},
+                        {"property": "weight", "times": [0, 1], "values": [0, -0.5]}]}
+    mesh = {"positions": [[0, 0, 0], [2, 0, 0], [2, 0, 1]], "faces": [[0, 1, 2]]}
+    world = weft.World()
+    world.add_particles([[5, 0, 0]])
+    arm = world.add_collider(mesh={**mesh, "rig": rig})
+    world.advance(1)
+    assert arm.vertices == pytest.approx(np.array([[0, 0, -0.5], [1, 1, 0], [1.5, 0.5, 1]]))
+    for key, bad in {"weights": [[1, 0]], "parents": [1, 0], "joint_nodes": [0, 2], "skin": 1,
+                     "channels": [{**rig["channels"][0], "interpolation": "cubic"}]}.items():
+        with pytest.raises(weft.InputError):
+            world.add_collider(mesh={**mesh, "rig": {**rig, key: bad}})
+
+
 def test_pins_follow_and_move(sheet):
     start = sheet.positions
     sheet.pin([30], follow={"positions": [start, start + 0.25], "fps": 1})

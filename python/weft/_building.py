@@ -6,7 +6,7 @@ from typing import Any, Callable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _arguments, _patterns, _shapes, forces
+from . import _arguments, _patterns, _rigs, _shapes, forces
 from ._arguments import Integers, Keys
 from ._core import Core
 from ._library import AUTO, c, fill, new, rows
@@ -113,6 +113,12 @@ class Building(Core):
 
         A `mesh` has "positions" and "faces" for a file, and its "cache" has "positions" of
         (samples, vertices, 3) and "fps".
+
+        Or it has a "rig", with the meanings of weft_rig: "nodes", each a dict of "translation",
+        "rotation" (x, y, z, w) and "scale", and their "parents"; "joint_nodes" (all), their
+        "inverse_binds" of (joints, 3, 4), and "weights" of (vertices, joints); "morphs" of
+        (targets, vertices, 3) and "morph_weights"; and "channels", each a dict of "property",
+        "index", "times", "values" and "interpolation".
         """
         keys = _arguments.keys(keys, "a collider")
         shapes = [shape for shape in Collider.SHAPES if shape in keys]
@@ -121,7 +127,10 @@ class Building(Core):
         collider = new("weft_collider", shape=Collider.SHAPES.index(shapes[0]))
         own = keys[shapes[0]] = _arguments.keys(keys[shapes[0]], shapes[0])
         if "mesh" in keys:
-            fill(collider, mesh=_shapes.take_mesh(own))
+            mesh = _shapes.take_mesh(own)
+            fill(collider, mesh=mesh)
+            if "rig" in own:
+                fill(collider, rig=_rigs.rig(own.pop("rig"), mesh.vertex_count))
             if "cache" in own:
                 fill(collider, cache=_shapes.point_cache(own.pop("cache"), "cache"))
         if "motion" in keys:
