@@ -60,11 +60,13 @@ static void writes_every_output(void **state) {
     assert_int_equal(count_lines(table), 1 + 2);
 }
 
-/* The pins hold half a kilogram, and the floor a quarter. */
+/* The pins hold half a kilogram, the floor a quarter, and the fixed particle three. */
 static void forces_are_written_and_resumed(void **state) {
     (void)state;
     write_text("loads.yaml",
                "gravity: [0, -10, 0]\n"
+               "particles: [{position: [9, 1, 0]}, {position: [9, 2, 0], fixed: true, mass: 2}]\n"
+               "springs: [{between: [0, 1], stiffness: 1e4}]\n"
                "cloth:\n"
                "- {grid: {count: [3, 3], size: [1, 1], origin: [5, 2, 0], v: [0, -1, 0]},\n"
                "   springs: {density: 0.5}, pins: [{edge: v0}]}\n"
@@ -73,12 +75,14 @@ static void forces_are_written_and_resumed(void **state) {
                "colliders: [{plane: {point: [0, 0, 0], normal: [0, 1, 0]}}]\n");
     run_weft("sim loads.yaml --fps 10 --time 1 --forces whole.csv", 0);
     read_text("whole.csv", table, sizeof table);
-    assert_int_equal(count_lines(table), 1 + 2 * 11);
+    assert_int_equal(count_lines(table), 1 + 3 * 11);
     assert_contains(table, "frame,time,kind,index,name,fx,fy,fz,tx,ty,tz,cx,cy,cz\n0,0,collider,");
     const struct {
         const char *start;
         double weight;
-    } rows[] = {{"\n10,1,collider,0,plane,", 2.5}, {"\n10,1,pins,0,pins,", 5}};
+    } rows[] = {{"\n10,1,collider,0,plane,", 2.5},
+                {"\n10,1,pins,0,pins,", 5},
+                {"\n10,1,particle,1,pin,", 30}};
     for (size_t i = 0; i < COUNT_OF(rows); i++) {
         assert_contains(table, rows[i].start);
         const char *fx = strstr(table, rows[i].start) + strlen(rows[i].start);

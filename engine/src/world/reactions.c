@@ -2,7 +2,7 @@
 #include "core/validate.h"
 #include "world/world.h"
 
-static weft_status require_reactions(const weft_world *world, weft_error *error) {
+weft_status weft_require_reactions(const weft_world *world, weft_error *error) {
     if (!world->state.lacks_reactions) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_BAD_INPUT,
                      "the last step did not measure forces: it was on the GPU, or comes from an "
@@ -19,13 +19,13 @@ weft_status weft_world_collider_force(const weft_world *world, int32_t index, do
                                       double torque[3], weft_error *error) {
     double center[3];
     WEFT_TRY(weft_world_collider_center(world, index, center, error));
-    WEFT_TRY(require_reactions(world, error));
+    WEFT_TRY(weft_require_reactions(world, error));
     write_wrench(world->state.reactions[index], vec3_from(center), force, torque);
     return WEFT_OK;
 }
 
 weft_status weft_world_pin_forces(const weft_world *world, double *forces, weft_error *error) {
-    WEFT_TRY(require_reactions(world, error));
+    WEFT_TRY(weft_require_reactions(world, error));
     for (ptrdiff_t i = 0; i < world->model.particle_count; i++)
         vec3_store(forces + 3 * i, 1,
                    weft_is_pin(&world->model.particles[i]) ? world->state.particles[i].reaction
@@ -60,7 +60,7 @@ weft_status weft_world_pin_group_force(const weft_world *world, int32_t index, d
     const weft_model *model = &world->model;
     const weft_state *state = &world->state;
     WEFT_TRY(weft_require_index("pin group", index, model->pin_group_count, error));
-    WEFT_TRY(require_reactions(world, error));
+    WEFT_TRY(weft_require_reactions(world, error));
     weft_wrench sum = {0};
     vec3 middle = {0};
     int32_t count = 0;

@@ -90,6 +90,9 @@ weft_status weft_index_of(const weft_world *world, int32_t id, int32_t *index, w
 weft_status weft_leader_index_of(const weft_world *world, int32_t id, int32_t *index,
                                  weft_error *error);
 
+/* Fails if the last step did not measure the forces on colliders and pins. */
+weft_status weft_require_reactions(const weft_world *world, weft_error *error);
+
 /* Fails if a custom force has no function, as after weft_world_deserialize. */
 weft_status weft_require_bound_forces(const weft_world *world, weft_error *error);
 

@@ -1,10 +1,11 @@
-/* A row for each collider and each group of pins in each frame. */
+/* A row for each collider, group of pins and fixed loose particle in each frame. */
 #include "core/error.h"
 #include "io/record/format.h"
 #include "weft/collider.h"
 #include "weft/reaction.h"
 #include "weft/step.h"
 #include "world/tables.h"
+#include "world/world.h"
 
 #include <inttypes.h>
 
@@ -30,6 +31,21 @@ static void write_row(FILE *file, int64_t frame, double time, const row *own) {
     fputc('\n', file);
 }
 
+/* Those of a scene's `particles`, which are in no group. */
+static weft_status write_loose_pins(FILE *file, const weft_world *world, int64_t frame,
+                                    weft_error *error) {
+    for (int32_t i = 0; i < world->model.particle_count; i++) {
+        const weft_particle_record *particle = &world->model.particles[i];
+        if (particle->of_cloth || particle->pin_group || !weft_is_pin(particle)) continue;
+        WEFT_TRY(weft_require_reactions(world, error));
+        row own = {"particle", "pin", .index = world->model.ids[i]};
+        vec3_store(own.force, 1, world->state.particles[i].reaction);
+        vec3_store(own.center, 1, world->state.positions[i]);
+        write_row(file, frame, weft_world_time(world), &own);
+    }
+    return WEFT_OK;
+}
+
 static weft_status write_rows(const weft_recording *recording, weft_world *world, int64_t frame,
                               weft_error *error) {
     for (int32_t c = 0; c < weft_world_collider_count(world); c++) {
@@ -46,7 +62,7 @@ static weft_status write_rows(const weft_recording *recording, weft_world *world
         WEFT_TRY(weft_world_pin_group_force(world, g, own.force, own.torque, own.center, error));
         write_row(recording->file, frame, weft_world_time(world), &own);
     }
-    return WEFT_OK;
+    return write_loose_pins(recording->file, world, frame, error);
 }
 
 const weft_record_format weft_forces_csv = {.begin = write_header, .write_frame = write_rows};
