@@ -129,6 +129,23 @@ static exit_status check_frames(const char *path, weft_world *world, int64_t fra
                   path);
 }
 
+/* A checkpoint of another program goes on with the first frame after its time, or with frame 0. */
+static exit_status go_on_from_time(const char *path, weft_world *world, outputs *files,
+                                   run_summary *run) {
+    weft_stats stats = WEFT_STATS_INIT;
+    weft_world_get_stats(world, &stats);
+    run->stepping_seconds = stats.total_seconds - stats.setup_seconds;
+    run->step = stats.last_step;
+    run->finite = true;
+    const double time = weft_world_time(world), rate = run_frame_rate(world);
+    const int64_t count = weft_world_frame_count(world);
+    while (time > 0 && run->frames < count &&
+           (weft_world_frame_time(world, run->frames) - time) * rate <= SAME_FRAME)
+        run->frames++;
+    const exit_status status = check_frames(path, world, run->frames, rate);
+    return status == STATUS_SUCCESS ? outputs_resume(files, NULL, world, run->frames) : status;
+}
+
 static exit_status take_note(const char *path, json_t *note, weft_world *world, outputs *files,
                              run_summary *run) {
     json_int_t frames = 0;
@@ -140,7 +157,7 @@ static exit_status take_note(const char *path, json_t *note, weft_world *world, 
                     "peak_mean_strain", &run->peak_mean_strain, "finite", &finite, "outputs",
                     &marks) != 0 ||
         frames < 1)
-        return REFUSE("%s: the checkpoint was not saved by weft sim, so it has no frames", path);
+        return go_on_from_time(path, world, files, run);
     run->frames = frames;
     run->finite = finite;
     const exit_status status = check_frames(path, world, frames, fps);

@@ -54,6 +54,33 @@ def test_dict_with_numpy_values_and_odd_file_name():
     assert world.velocities[:, 1] == pytest.approx(-0.25)
 
 
+@pytest.mark.parametrize("cloth, start", [
+    ({"grid": {"cuont": [3, 3]}}, "cloth.1.grid.cuont: unknown key"),
+    ({"grid": {"size": [1, "wide"]}}, "cloth.1.grid.size: 'size' needs"),
+    ({"grid": {}, "fabric": {"density": -1}}, "cloth.1.fabric.density: density must"),
+    ({"mesh": {"file": "none.obj"}}, "cloth.1.mesh.file: none.obj: cannot"),
+])
+def test_an_error_in_a_dict_gives_its_path(cloth, start):
+    with pytest.raises(weft.Error, match=f"^scene: {start}"):
+        weft.load({"cloth": [{"grid": {}}, cloth]})
+
+
+@pytest.mark.parametrize("time, first", [(0, 0), (0.1, 7), (0.11, 7), (0.2, 12)])
+def test_the_command_line_resumes_a_checkpoint(program, time, first):
+    world = weft.load("sheet")
+    world.advance(time)
+    world.save_checkpoint("c.ckpt")
+    program("sim", "sheet", "--time", "0.2", "--resume", "c.ckpt", "--stats", "s.csv",
+            "--checkpoint", "end.ckpt")
+    frames = np.loadtxt("s.csv", delimiter=",", skiprows=1, usecols=0, ndmin=1)
+    assert list(frames) == list(range(first, 13))
+    for frame in frames:
+        world.advance(frame / 60)
+    positions = world.positions
+    world.restore("end.ckpt")
+    assert np.array_equal(world.positions, positions)
+
+
 def test_values(sheet):
     for path, value in {"simulation.integrator": "bdf2", "simulation.dt": "auto",
                         "simulation.adaptive": False, "simulation.newton": 7,

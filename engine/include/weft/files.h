@@ -31,7 +31,8 @@ WEFT_API weft_status weft_world_load(const char *path, const weft_load_options *
                                      weft_world **world, weft_error *error);
 
 /* The same from the text of a YAML or JSON scene. Messages call it `name`, and the files that it
- * names are found as if it had that path. */
+ * names are found as if it had that path. In a text of one line, they give a key's path in place of
+ * its line. */
 WEFT_API weft_status weft_world_load_text(const char *text, const char *name,
                                           const weft_load_options *options, weft_world **world,
                                           weft_error *error);

@@ -53,7 +53,8 @@ WEFT_API weft_status weft_world_assign(weft_world *world, const weft_world *sour
 
 /* Returns the size of a whole world as bytes, and writes them if `capacity` is enough. They need
  * none of its files. They are for passing to another process with the same build of Weft, and not
- * for keeping. A world on a GPU must be fetched first. */
+ * for keeping or comparing: they include padding and addresses. A world on a GPU must be fetched
+ * first. */
 WEFT_API size_t weft_world_serialize(const weft_world *world, void *bytes, size_t capacity);
 
 /* Makes a world of such bytes, which goes on bit for bit. It has no callbacks, and its custom

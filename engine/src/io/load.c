@@ -13,6 +13,8 @@
 #include "weft/files.h"
 #include "weft/world.h"
 
+#include <string.h>
+
 /* What a load has made so far. Its caller releases that, also after a failure. */
 typedef struct loader {
     const char *path;
@@ -83,6 +85,9 @@ static weft_status read_yaml(loader *load, weft_error *error) {
     weft_node *root = &load->document.root;
     WEFT_TRY(load->text ? weft_parse_yaml_content(&load->document, load->text, root, error)
                         : weft_parse_yaml_file(&load->document, root, error));
+    if (load->text && !strpbrk(load->text, "\r\n") &&
+        !weft_document_place_by_paths(&load->document))
+        return WEFT_OUT_OF_MEMORY(error);
     if (!load->text && weft_node_find(root, "pattern"))
         WEFT_TRY(stand_for_cloth(load, "pattern", error));
     return apply_overrides(load, error);

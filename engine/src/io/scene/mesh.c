@@ -15,7 +15,7 @@ weft_status weft_read_path(const weft_scene_reader *reader, const weft_node *nod
     const char *name = NULL;
     WEFT_TRY(weft_read_word(reader, node, &name));
     const char *scene = node->place.source;
-    const bool beside_scene = node->place.line > 0 && !weft_path_is_absolute(name);
+    const bool beside_scene = node->place.line != 0 && !weft_path_is_absolute(name);
     const int folder_length = beside_scene ? (int)(weft_path_name(scene) - scene) : 0;
     if (snprintf(target, WEFT_PATH_BYTES, "%.*s%s", folder_length, scene, name) < WEFT_PATH_BYTES)
         return WEFT_OK;

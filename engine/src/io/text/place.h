@@ -4,9 +4,12 @@
 
 #include "core/error.h"
 
+/* For the line of a scene's key whose source ends with the key's path instead. */
+enum { WEFT_BY_PATH = -1 };
+
 typedef struct weft_place {
     const char *source; /* a path or an override; NULL for a function's argument */
-    int32_t line;       /* from 1; 0 where lines mean nothing */
+    int32_t line;       /* from 1; 0 where lines mean nothing, or WEFT_BY_PATH */
 } weft_place;
 
 /* WEFT_FAIL with WEFT_BAD_INPUT and "file:line: " before the message. */

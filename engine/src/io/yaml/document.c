@@ -3,9 +3,10 @@
 #include "core/platform/text.h"
 
 #include <stdalign.h>
+#include <stdio.h>
 #include <string.h>
 
-enum { CHUNK_SIZE = 1 << 16 };
+enum { CHUNK_SIZE = 1 << 16, LONGEST_STEP = 40 /* bytes of a key that a path shows */ };
 
 void weft_document_release(weft_document *document) {
     weft_arena_release(&document->chunks);
@@ -39,6 +40,34 @@ weft_node *weft_document_copy_nodes(weft_document *document, const weft_node *no
     if (!copy) return NULL;
     for (size_t i = 0; i < count; i++) copy[i] = nodes[i];
     return copy;
+}
+
+/* The numbers of a list share its path, and so does a key that would read as a folder. What an
+ * alias shares keeps the path of its anchor. */
+static bool place_items(weft_document *document, const weft_node *node, const char *separator) {
+    for (int32_t i = 0; i < node->count; i++) {
+        weft_node *item = (weft_node *)&node->items[i]; /* the document's own */
+        if (item->place.line == WEFT_BY_PATH) return true;
+        item->place = node->place;
+        const bool is_key = node->kind == WEFT_NODE_MAP;
+        if (is_key ? !strpbrk(item->key, "/\\") : item->kind != WEFT_NODE_SCALAR) {
+            char index[16];
+            snprintf(index, sizeof index, "%d", i);
+            const size_t size = strlen(node->place.source) + sizeof ": " + LONGEST_STEP;
+            char *source = weft_document_allocate(document, size);
+            if (!source) return false;
+            snprintf(source, size, "%s%s%s", node->place.source, separator,
+                     is_key ? item->key : index);
+            item->place.source = source;
+        }
+        if (!place_items(document, item, ".")) return false;
+    }
+    return true;
+}
+
+bool weft_document_place_by_paths(weft_document *document) {
+    document->root.place.line = WEFT_BY_PATH;
+    return place_items(document, &document->root, ": ");
 }
 
 weft_node weft_null_node(const char *key, weft_place place) {

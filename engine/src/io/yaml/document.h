@@ -35,6 +35,9 @@ char *weft_document_copy_text(weft_document *document, const char *text);
 weft_node *weft_document_copy_nodes(weft_document *document, const weft_node *nodes, size_t count,
                                     size_t spare);
 
+/* Has messages name each node by its path, as "scene: cloth.0.grid". False without memory. */
+bool weft_document_place_by_paths(weft_document *document);
+
 /* A node with no value, as after "key:". */
 weft_node weft_null_node(const char *key, weft_place place);
 bool weft_node_is_null(const weft_node *node);
