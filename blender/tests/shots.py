@@ -4,6 +4,7 @@ import shutil
 import sys
 import unittest
 from pathlib import Path
+from unittest import mock
 
 import addon_utils
 import bpy
@@ -152,6 +153,16 @@ class Cloths(Case):
         bpy.ops.weft.free()
         self.assertEqual(stack(sheet), original)
         self.assertEqual(sheet.modifiers["SUBSURF"].render_levels, 2)
+
+    def test_a_subdivision_is_simulated_when_it_is_chosen(self):
+        sheet = add_sheet(count=2)
+        sheet.modifiers.new("more", "SUBSURF").levels = 2
+        self.bake()
+        self.assertIn("Simulate After", self.scene.weft.warnings)
+        sheet.weft.last_modifier = "more"
+        self.bake()
+        self.assertEqual(self.scene.weft.warnings, "")
+        self.assert_near(shown(sheet), self.exported())
 
     def test_a_soft_pin_sags_by_its_weight(self):
         self.scene.frame_end = 24
@@ -335,6 +346,26 @@ class Keeping(Case):
         self.save()
         self.reopen()
         self.assert_plays(frames)
+
+    def test_a_stopped_bake_leaves_the_earlier_one_playing_and_resumes(self):
+        frames = self.baked_sheet()
+        bpy.data.objects[NAME].weft.fabric = "leather"
+        bake = sys.modules[f"{MODULE}.core.baking"].Bake
+        advance, steps = bake._advance, []
+
+        def stopping_advance(own, world):
+            steps.append(own.frames_done)
+            return len(steps) != 4 and advance(own, world)
+
+        with mock.patch.object(bake, "_advance", stopping_advance):
+            self.bake()
+            self.assertEqual(self.scene.weft.status, "Stopped after frame 3")
+            self.save()
+            self.reopen()
+            self.assert_plays(frames)
+            self.bake()
+        self.assertEqual(steps, [0, 1, 2, 3, 3, 4, 5, 6, 7])
+        self.assert_plays(self.exported())
 
     def test_a_failure_names_its_object_and_loses_nothing(self):
         self.assert_refused("marked as cloth")

@@ -3,6 +3,7 @@ from __future__ import annotations
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -14,14 +15,20 @@ from .core.shot import Shot, ShotError
 _SLICE_SECONDS = 0.1  # of reading, between redraws
 
 
+def _plays_finished_bake(owner: Any, scene: Any) -> bool:
+    unfinished = Path(scene.weft.unfinished).name
+    return any(path.exists() and path.parent.name != unfinished
+               for path in map(storage.file_of, playback.caches(owner)))
+
+
 def show(scene: Any, bake: Bake) -> list[str]:
-    """One that is not finished only plays where there is no other. Returns the warnings."""
+    """One that is not finished only plays where no finished one does. Returns the warnings."""
     earlier = storage.folders_in_use()
     for cloth, path in zip(bake.shot.cloths, bake.caches):
         owner = scene.objects.get(cloth.name)
         if owner is None:
             bake.warnings.append(f"“{cloth.name}” was renamed or deleted during the bake")
-        elif bake.is_finished or bake.frames_done and not playback.caches(owner):
+        elif bake.is_finished or bake.frames_done and not _plays_finished_bake(owner, scene):
             playback.attach(owner, scene, storage.blender_path(path), bake.shot.first_frame)
     first, settings = bake.shot.first_frame, scene.weft
     last = first + min(bake.frames_done, bake.shot.frame_count) - 1

@@ -73,7 +73,7 @@ the shot has changed"""
     def invoke(self, context: Any, event: Any) -> set[str]:
         if bpy.app.background:
             return self.execute(context)
-        self._job = Job(context)
+        self._job, self._shown = Job(context), ""
         self._timer = context.window_manager.event_timer_add(_TICK_SECONDS, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -86,8 +86,9 @@ the shot has changed"""
         if is_stopped or event.type == "TIMER" and self._job.proceed(0):
             self.cancel(context)
             return self.attempt(context, self._job.finish)
-        if event.type == "TIMER":
-            self._redraw(context, f"Weft: {self._job.progress}. Esc stops")
+        if event.type == "TIMER" and self._job.progress != self._shown:
+            self._shown = self._job.progress
+            self._redraw(context, f"Weft: {self._shown}. Esc stops")
         # While the scene is being read, it must not be edited or saved.
         return {"PASS_THROUGH" if self._job.bake else "RUNNING_MODAL"}
 
@@ -140,7 +141,7 @@ class WEFT_OT_load_result(_Reporting, ImportHelper):
 
     def execute(self, context: Any) -> set[str]:
         def load() -> list[str]:
-            bake = Bake(_read_shot(context), storage.home())
+            bake = Bake(_read_shot(context), storage.home(), is_loaded=True)
             bake.adopt(Path(bpy.path.abspath(self.filepath)))
             return show(context.scene, bake)
         return self.attempt(context, load)

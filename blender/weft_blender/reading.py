@@ -15,6 +15,7 @@ from .core.space import Reals
 from .properties import FABRIC, SCALED_MAPS, value
 
 _WELD = 1e-5  # m
+_FEW_FACES = 16
 
 
 def metres(scene: Any) -> float:
@@ -214,6 +215,9 @@ def omissions(scene: Any, view_layer: Any, shot: Shot) -> list[str]:
     """What a user may expect to act, and does not."""
     texts = [f"“{cloth.name}” has no pins: its pin group is empty" for cloth in shot.cloths
              if not cloth.pins and view_layer.objects[cloth.name].weft.pin_group]
+    texts += [f"“{cloth.name}” has only {len(cloth.faces)} faces to fold with. Subdivide it, or "
+              "choose its Subdivision modifier as Simulate After" for cloth in shot.cloths
+              if len(cloth.faces) < _FEW_FACES]
     included = set(view_layer.objects)
     for one in scene.objects:
         if one.weft.role != "NONE" and one not in included:

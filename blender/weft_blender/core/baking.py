@@ -20,7 +20,7 @@ from .engine import weft
 from .shot import Shot, ShotError, file_stem
 from .space import Reals, to_local
 
-FOLDER_NAME = re.compile(r"bake-[0-9a-f]{16}")
+FOLDER_NAME = re.compile(r"bake-[0-9a-f]{16}(-loaded)?")
 _CHECKPOINT_SECONDS = 5  # the most work that a crash loses
 
 
@@ -33,9 +33,10 @@ def _replace(path: Path, content: bytes) -> None:
 class Bake:
     """One thread may `run` it while another reads its progress, and calls `stop`."""
 
-    def __init__(self, shot: Shot, home: Path, threads: int = 0) -> None:
+    def __init__(self, shot: Shot, home: Path, threads: int = 0, is_loaded: bool = False) -> None:
+        """One that `is_loaded` is for `adopt`, and keeps apart from a run of the same shot."""
         self.shot, self._threads = shot, threads
-        self.folder = home / f"bake-{shot.digest()}"
+        self.folder = home / f"bake-{shot.digest()}{'-loaded' * is_loaded}"
         self.caches = [self.folder / f"{file_stem(index, cloth.name)}.pc2"
                        for index, cloth in enumerate(shot.cloths)]
         self.frames_done = 0
@@ -72,7 +73,6 @@ class Bake:
             raise ShotError(f"{path.name} has {len(frames)} frames of {frames.shape[1]} vertices, "
                             f"and this shot has {wanted[0]} of {wanted[1]}")
         self.folder.mkdir(parents=True, exist_ok=True)
-        (self.folder / "checkpoint").unlink(missing_ok=True)
         for positions in frames:
             self._write_frame(positions)
 
