@@ -93,6 +93,12 @@ class Cloths(Case):
             fall = gravity / 2 * (12 * base / fps)**2
             self.assert_near(shown(sheet)[-1, :, 2] * unit, -fall, 0.01 * fall)
 
+    def test_time_that_is_stretched(self):
+        self.scene.render.frame_map_new = 200
+        sheet = add_sheet(pins=EDGE)
+        self.bake()
+        self.assert_near(shown(sheet), self.exported())
+
     def test_an_object_that_moves_carries_only_its_pins(self):
         free, held = add_sheet("free"), add_sheet("held", height=3, pins=EDGE)
         free.parent = held.parent = add_empty()
@@ -230,6 +236,20 @@ class Colliders(Case):
         floor.parent, floor.location.z = add_empty(), -0.05
         animate(floor.parent, "location", (0, 0, 0.02))
         floor.modifiers.new("raise", "DISPLACE").strength = 0.1
+        self.assert_lifts_a_sheet_to(0.02)
+
+    def test_an_armature_and_a_shape_key(self):
+        floor = self.floor()
+        floor.shape_key_add()
+        key = floor.shape_key_add()
+        for point in key.data:
+            point.co.z += 0.01
+        key.value = 0
+        animate(key, "value", 1)
+        bpy.ops.object.armature_add()
+        animate(bpy.context.object.pose.bones[0], "location", (0, 0.01, 0))
+        group(floor, "Bone", range(4))
+        floor.modifiers.new("rig", "ARMATURE").object = bpy.context.object
         self.assert_lifts_a_sheet_to(0.02)
 
     def test_text(self):

@@ -105,6 +105,15 @@ def test_a_pattern_is_read_as_the_library_reads_it(path):
     assert len(garment.seams) and np.array_equal(garment.seams, cloth.stitches)
 
 
+def test_a_draped_garment_hangs_on_its_body():
+    form = weft.load({"particles": [{"position": [0, 9, 0]}],
+                      "colliders": [{"mesh": ROOT / "scenes/meshes/walker.glb"}]}).colliders[0]
+    garment = make_garment(PATTERNS[0], 0.04, "cotton",
+                           [Collider("form", form.vertices[np.newaxis], form.triangles)])
+    assert not len(garment.seams) and not garment.warnings
+    assert 1.4 < garment.positions[:, 1].max() < 1.5  # between the shoulders and the chin
+
+
 @pytest.mark.parametrize("text", ["", "[]", '{"pattern": {}}', '{"pattern": {"panels": {"a": 1}}}',
                                   '{"pattern": {"panels": {}}}'])
 def test_a_bad_pattern_is_named(tmp_path, text):

@@ -28,13 +28,15 @@ class Field:
         default = table.default if self.default is None else self.default
         keys: dict[str, Any] = {"name": f"{self.label} ({unit})" if unit else self.label,
                                 "description": table.description.rstrip("."), "options": set()}
+        if self._has_auto():
+            keys["description"] += ". 0 is automatic"
         if table.type is bool:
             return props.BoolProperty(default=default, **keys)
         low, high = (float(np.clip(limit / self.size, -_LARGEST, _LARGEST))
                      for limit in table.range)
         if table.type is int:
             return props.IntProperty(default=default, min=int(low), max=int(high), **keys)
-        keys.update(min=low + 1e-4 * ("above_least" in table.traits),
+        keys.update(min=low + 1e-4 * ("above_least" in table.traits and not self._has_auto()),
                     max=high - 1e-4 * ("below_most" in table.traits), precision=3)
         if table.usual_range != (0, 0):
             keys.update(soft_min=table.usual_range[0] / self.size,
@@ -55,9 +57,10 @@ class Field:
             return shown
         if not isinstance(shown, float):
             return [self.value(number) for number in shown]
-        if shown == 0 and self.default is None and "auto" in weft.parameter(self.path).traits:
-            return "auto"
-        return float(f"{shown * self.size:.7g}")
+        return "auto" if shown == 0 and self._has_auto() else float(f"{shown * self.size:.7g}")
+
+    def _has_auto(self) -> bool:
+        return self.default is None and "auto" in weft.parameter(self.path).traits
 
 
 FABRIC = {

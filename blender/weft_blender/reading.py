@@ -215,7 +215,7 @@ def omissions(scene: Any, view_layer: Any, shot: Shot) -> list[str]:
     """What a user may expect to act, and does not."""
     texts = [f"“{cloth.name}” has no pins: its pin group is empty" for cloth in shot.cloths
              if not cloth.pins and view_layer.objects[cloth.name].weft.pin_group]
-    texts += [f"“{cloth.name}” has only {len(cloth.faces)} faces to fold with. Subdivide it, or "
+    texts += [f"“{cloth.name}” has too few faces to fold. Subdivide it, or "
               "choose its Subdivision modifier as Simulate After" for cloth in shot.cloths
               if len(cloth.faces) < _FEW_FACES]
     included = set(view_layer.objects)

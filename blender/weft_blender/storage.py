@@ -8,7 +8,6 @@ from __future__ import annotations
 import atexit
 import os
 import shutil
-import tempfile
 import uuid
 from pathlib import Path
 from typing import Any, Iterator
@@ -37,7 +36,8 @@ def home() -> Path:
     try:
         if beside:
             beside.mkdir(exist_ok=True)
-            tempfile.TemporaryFile(dir=beside).close()
+            (beside / _SPARE.name).mkdir()
+            (beside / _SPARE.name).rmdir()
     except OSError:
         return _SPARE
     return beside or _SPARE
