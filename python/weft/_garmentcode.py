@@ -17,8 +17,8 @@ _PARAMETER_COUNTS = {"quadratic": 1, "cubic": 2, "circle": 3}
 
 def _edge(edge: Any, vertices: Reals, scale: float, is_absolute: bool) -> dict[str, Any]:
     ends, curve = edge["endpoints"], edge.get("curvature")
-    if not all(0 <= end < len(vertices) for end in ends):
-        raise ValueError(f"an edge ends at {ends}, but there are {len(vertices)} vertices")
+    if not all(isinstance(end, int) and 0 <= end < len(vertices) for end in ends):
+        raise ValueError(f"an edge ends at {ends}, and not at two of its {len(vertices)} vertices")
     if curve is None:
         return {"ends": ends}
     if not isinstance(curve, dict):
@@ -59,7 +59,7 @@ def read_pattern(path: FilePath) -> dict[str, Any]:
     try:
         root = json.loads(Path(path).read_bytes())
         pattern, properties = root["pattern"], root.get("properties") or {}
-        in_metre = properties.get("units_in_meter", 100)
+        in_metre = float(properties.get("units_in_meter", 100))
         if not in_metre > 0:
             raise ValueError("'units_in_meter' must be above 0")
         is_absolute = properties.get("curvature_coords") == "absolute"
