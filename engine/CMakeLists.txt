@@ -25,6 +25,7 @@ target_include_directories(weft_basics PRIVATE include src)
 add_library(weft_objects OBJECT
   src/core/archive.c
   src/core/checksum.c
+  src/core/digest.c
   src/core/machine.c
   src/core/names.c
   src/core/thread_pool.c

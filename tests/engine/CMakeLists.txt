@@ -34,7 +34,7 @@ target_link_libraries(test_host PRIVATE weft_test_worlds PkgConfig::OpenBLAS Ope
   Threads::Threads)
 
 # These reach below the public API.
-foreach(name IN ITEMS barrier cholesky dense minimum_degree thread_pool)
+foreach(name IN ITEMS barrier cholesky dense digest minimum_degree thread_pool)
   weft_add_test(${name})
   weft_reach_inside(test_${name})
 endforeach()

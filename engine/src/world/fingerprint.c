@@ -1,45 +1,28 @@
 /* These hashes are part of the format of checkpoints. */
 #include "world/fingerprint.h"
 
-#include "core/random.h"
+#include "core/digest.h"
 #include "model/stitches.h"
 #include "world/tables.h"
 
-#include <float.h>
-#include <string.h>
-
-static void add_word(uint64_t *hash, uint64_t word) {
-    *hash = weft_mix(*hash + 0x9e3779b97f4a7c15U + word);
-}
-
-/* To 32 bits of precision, so that the last digits of a value that was worked out do not count. */
-static void add_numbers(uint64_t *hash, const double *numbers, size_t count) {
-    enum { DROPPED = DBL_MANT_DIG - 32 };
-    for (size_t i = 0; numbers && i < count; i++) {
-        const double number = numbers[i] == 0 ? 0 : numbers[i];
-        uint64_t bits = 0;
-        memcpy(&bits, &number, sizeof bits);
-        add_word(hash, (bits + (1U << (DROPPED - 1))) >> DROPPED);
-    }
-}
-
-#define ADD(hash, ...)                               \
-    add_numbers(hash, (const double[]){__VA_ARGS__}, \
-                sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
+#define ADD(hash, ...)                                       \
+    weft_digest_numbers(hash, (const double[]){__VA_ARGS__}, \
+                        sizeof((const double[]){__VA_ARGS__}) / sizeof(double))
 
 #define XYZ(array) (array)[0], (array)[1], (array)[2]
 
-static void add_indices(uint64_t *hash, const int32_t *indices, int64_t count) {
-    for (int64_t i = 0; indices && i < count; i++) add_word(hash, (uint32_t)indices[i]);
+static void add_indices(weft_digest *hash, const int32_t *indices, int64_t count) {
+    for (int64_t i = 0; indices && i < count; i++) weft_digest_word(hash, (uint32_t)indices[i]);
 }
 
-static void add_field(uint64_t *hash, const weft_field *row, const void *self) {
+static void add_field(weft_digest *hash, const weft_field *row, const void *self) {
     /* A second component that came later counts only where it differs. */
     const bool is_single =
         row->second && weft_component(row, self, 0) == weft_component(row, self, 1);
     for (int32_t i = 0; i < (is_single ? 1 : weft_component_count(row)); i++) {
         if (row->member.storage == WEFT_STORED_INT64)
-            add_word(hash, ((const uint64_t *)((const char *)self + row->member.offset))[i]);
+            weft_digest_word(hash,
+                             ((const uint64_t *)((const char *)self + row->member.offset))[i]);
         else
             ADD(hash, weft_component(row, self, i));
     }
@@ -60,20 +43,22 @@ static const weft_field *row_from(const weft_table *table, size_t offset) {
 /* The fields that a struct has gained since it ended at `old_end`, in release 0.1.0. Each joins
  * with its key, and only where it matters and is not at its default, so older checkpoints still
  * match. */
-static void add_later_fields(uint64_t *hash, const weft_table *table, const void *self,
+static void add_later_fields(weft_digest *hash, const weft_table *table, const void *self,
                              size_t old_end) {
     if (weft_is_switched_off(table, self)) return;
     for (const weft_field *row = row_from(table, old_end); row;
          row = row_from(table, row->member.offset + 1)) {
         if (!weft_field_counts(table, row, self) || weft_same_field(row, self, table->defaults))
             continue;
-        for (const char *letter = row->key; *letter; letter++) add_word(hash, (uint8_t)*letter);
+        for (const char *letter = row->key; *letter; letter++)
+            weft_digest_word(hash, (uint8_t)*letter);
         add_field(hash, row, self);
     }
 }
 
 /* Every field, in the order of the struct, unless it is switched off. */
-static void add_struct(uint64_t *hash, const weft_table *table, const void *self, size_t old_end) {
+static void add_struct(weft_digest *hash, const weft_table *table, const void *self,
+                       size_t old_end) {
     if (weft_is_switched_off(table, self)) return;
     for (const weft_field *row = row_from(table, 0); row;
          row = row_from(table, row->member.offset + 1))
@@ -82,26 +67,26 @@ static void add_struct(uint64_t *hash, const weft_table *table, const void *self
     add_later_fields(hash, table, self, old_end);
 }
 
-static void add_surrounding(uint64_t *hash, const weft_model *model, int32_t which,
+static void add_surrounding(weft_digest *hash, const weft_model *model, int32_t which,
                             size_t old_end) {
     const weft_surrounding *surrounding = &weft_surroundings[which];
     add_struct(hash, surrounding->table, (const char *)model + surrounding->offset, old_end);
 }
 
-static void add_mesh(uint64_t *hash, const weft_mesh *mesh) {
+static void add_mesh(weft_digest *hash, const weft_mesh *mesh) {
     const int64_t corners = weft_count_corners(mesh);
     ADD(hash, mesh->vertex_count, mesh->face_count);
     add_struct(hash, &weft_mesh_table, mesh, AFTER(weft_mesh, stitches));
-    add_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
-    add_numbers(hash, mesh->start, 3 * (size_t)mesh->vertex_count);
-    add_numbers(hash, mesh->uvs, 2 * (size_t)mesh->uv_count);
+    weft_digest_numbers(hash, mesh->positions, 3 * (size_t)mesh->vertex_count);
+    weft_digest_numbers(hash, mesh->start, 3 * (size_t)mesh->vertex_count);
+    weft_digest_numbers(hash, mesh->uvs, 2 * (size_t)mesh->uv_count);
     add_indices(hash, mesh->face_sizes, mesh->face_count);
     add_indices(hash, mesh->face_fabrics, mesh->face_count);
     add_indices(hash, mesh->corners, corners);
     add_indices(hash, mesh->corner_uvs, corners);
 }
 
-static void add_motion(uint64_t *hash, const weft_motion *m) {
+static void add_motion(weft_digest *hash, const weft_motion *m) {
     ADD(hash, m->kind);
     if (m->kind == WEFT_MOTION_VELOCITY) ADD(hash, XYZ(m->velocity));
     if (m->kind == WEFT_MOTION_SINE) ADD(hash, XYZ(m->amplitude), m->period);
@@ -119,7 +104,7 @@ static bool ends_at_point(const weft_model *model, const weft_cloth_record *clot
 }
 
 /* Those to vertices of no face, or else the others. */
-static void add_stitches(uint64_t *hash, const weft_model *model, const weft_cloth_record *cloth,
+static void add_stitches(weft_digest *hash, const weft_model *model, const weft_cloth_record *cloth,
                          bool to_points) {
     for (int32_t i = 0; i < cloth->stitch_count; i++) {
         const weft_stitch *stitch = &cloth->stitches[i];
@@ -128,7 +113,7 @@ static void add_stitches(uint64_t *hash, const weft_model *model, const weft_clo
     }
 }
 
-static void hash_cloths(uint64_t *hash, const weft_model *model) {
+static void hash_cloths(weft_digest *hash, const weft_model *model) {
     for (int32_t c = 0; c < model->cloth_count; c++) {
         const weft_cloth_record *cloth = &model->cloths[c];
         ADD(hash, cloth->view.first_particle, cloth->birth);
@@ -137,13 +122,13 @@ static void hash_cloths(uint64_t *hash, const weft_model *model) {
     }
 }
 
-static void add_maps(uint64_t *hash, const weft_cloth_record *cloth) {
+static void add_maps(weft_digest *hash, const weft_cloth_record *cloth) {
     for (int32_t map = 0; map < WEFT_MAP_KINDS; map++)
         for (int32_t i = 0; cloth->maps[map] && i < cloth->view.particle_count; i++)
             if (cloth->maps[map][i] != 1) ADD(hash, map, i, cloth->maps[map][i]);
 }
 
-static void hash_materials(uint64_t *hash, const weft_model *model) {
+static void hash_materials(weft_digest *hash, const weft_model *model) {
     for (int32_t c = 0; c < model->cloth_count; c++) {
         weft_material material = model->cloths[c].material;
         material.self_collision = weft_collides_with_cloth(&material);
@@ -155,7 +140,7 @@ static void hash_materials(uint64_t *hash, const weft_model *model) {
     }
 }
 
-static void hash_particles(uint64_t *hash, const weft_model *model) {
+static void hash_particles(weft_digest *hash, const weft_model *model) {
     add_indices(hash, model->ids, model->particle_count);
     for (int32_t i = 0; i < model->particle_count; i++) {
         const weft_particle_record *p = &model->particles[i];
@@ -165,7 +150,7 @@ static void hash_particles(uint64_t *hash, const weft_model *model) {
     }
 }
 
-static void hash_springs(uint64_t *hash, const weft_model *model) {
+static void hash_springs(weft_digest *hash, const weft_model *model) {
     for (int32_t i = 0; i < model->spring_count; i++) {
         const weft_spring_record *s = &model->springs[i];
         ADD(hash, s->ends[0], s->ends[1], s->stiffness, s->damping, s->rest);
@@ -173,7 +158,7 @@ static void hash_springs(uint64_t *hash, const weft_model *model) {
 }
 
 /* Version 1 hashed every sample of a cache, in each save. */
-static void add_cache(uint64_t *hash, const weft_collider_source *source, uint32_t version) {
+static void add_cache(weft_digest *hash, const weft_collider_source *source, uint32_t version) {
     const weft_point_cache *cache = &source->cache;
     ADD(hash, cache->fps);
     if (version > 1) {
@@ -184,7 +169,7 @@ static void add_cache(uint64_t *hash, const weft_collider_source *source, uint32
         ADD(hash, (double)cache->positions[i]);
 }
 
-static void hash_pins(uint64_t *hash, const weft_model *model) {
+static void hash_pins(weft_digest *hash, const weft_model *model) {
     for (int32_t i = 0; i < model->particle_count; i++) {
         const weft_particle_record *p = &model->particles[i];
         if (p->fixed) ADD(hash, i, p->drive);
@@ -197,7 +182,7 @@ static void hash_pins(uint64_t *hash, const weft_model *model) {
     }
 }
 
-static void add_colliders(uint64_t *hash, const weft_model *model, uint32_t version) {
+static void add_colliders(weft_digest *hash, const weft_model *model, uint32_t version) {
     for (int32_t i = 0; i < model->collider_count; i++) {
         const weft_collider_source *source = model->colliders[i].surface.source;
         add_struct(hash, &weft_collider_table, &model->colliders[i].given,
@@ -206,35 +191,35 @@ static void add_colliders(uint64_t *hash, const weft_model *model, uint32_t vers
         add_motion(hash, &model->colliders[i].motion);
         if (source) add_mesh(hash, &source->mesh);
         if (source && source->cache.sample_count > 0) add_cache(hash, source, version);
-        if (source && weft_has_rig(source)) add_word(hash, source->rig.checksum);
+        if (source && weft_has_rig(source)) weft_digest_word(hash, source->rig.checksum);
     }
 }
 
-static void hash_colliders(uint64_t *hash, const weft_model *model) {
+static void hash_colliders(weft_digest *hash, const weft_model *model) {
     add_colliders(hash, model, 2);
 }
 
 /* With them go the surroundings that release 0.1.0 did not have. */
-static void hash_fields(uint64_t *hash, const weft_model *model) {
+static void hash_fields(weft_digest *hash, const weft_model *model) {
     add_surrounding(hash, model, WEFT_THE_FIELDS, AFTER(weft_fields, pairwise_exponent));
     for (int32_t i = WEFT_THE_CAMERA + 1; i < weft_surrounding_count; i++)
         add_surrounding(hash, model, i, 0);
 }
 
-static void hash_wind(uint64_t *hash, const weft_model *model) {
+static void hash_wind(weft_digest *hash, const weft_model *model) {
     add_surrounding(hash, model, WEFT_THE_WIND, AFTER(weft_wind, gust_seed));
 }
 
-static void hash_walls(uint64_t *hash, const weft_model *model) {
+static void hash_walls(weft_digest *hash, const weft_model *model) {
     add_surrounding(hash, model, WEFT_THE_WALLS, AFTER(weft_walls, stray_depth));
 }
 
-static void hash_hand(uint64_t *hash, const weft_model *model) {
+static void hash_hand(weft_digest *hash, const weft_model *model) {
     add_surrounding(hash, model, WEFT_THE_PROBE, AFTER(weft_probe, damping));
     add_surrounding(hash, model, WEFT_THE_PULL, AFTER(weft_pull, damping));
 }
 
-static void hash_springies(uint64_t *hash, const weft_model *model) {
+static void hash_springies(weft_digest *hash, const weft_model *model) {
     const weft_springies *s = &model->springies;
     if (!s->enabled) return;
     ADD(hash, s->model, s->collisions, s->has_center, s->center, s->stickiness, s->precision);
@@ -243,7 +228,7 @@ static void hash_springies(uint64_t *hash, const weft_model *model) {
         ADD(hash, forces[i].enabled, forces[i].strength, forces[i].parameter);
 }
 
-static void hash_custom_forces(uint64_t *hash, const weft_model *model) {
+static void hash_custom_forces(weft_digest *hash, const weft_model *model) {
     for (int32_t i = 0; i < model->force_count; i++) {
         const weft_force *force = &model->forces[i].force;
         ADD(hash, force->stencil_size);
@@ -251,23 +236,24 @@ static void hash_custom_forces(uint64_t *hash, const weft_model *model) {
     }
 }
 
-static void hash_external_forces(uint64_t *hash, const weft_model *model) {
-    add_numbers(hash, (const double *)model->external_forces, 3 * (size_t)model->particle_count);
+static void hash_external_forces(weft_digest *hash, const weft_model *model) {
+    weft_digest_numbers(hash, (const double *)model->external_forces,
+                        3 * (size_t)model->particle_count);
 }
 
-static void hash_forces_of_host(uint64_t *hash, const weft_model *model) {
+static void hash_forces_of_host(weft_digest *hash, const weft_model *model) {
     hash_custom_forces(hash, model);
     hash_external_forces(hash, model);
 }
 
-static void hash_preroll(uint64_t *hash, const weft_model *model) {
+static void hash_preroll(weft_digest *hash, const weft_model *model) {
     ADD(hash, model->preroll);
 }
 
 /* Causes come before their effects: a material changes masses and springs too. */
 static const struct {
     const char *name;
-    void (*add)(uint64_t *hash, const weft_model *model);
+    void (*add)(weft_digest *hash, const weft_model *model);
 } parts[] = {
     {"the cloths' shapes", hash_cloths},
     {"the materials", hash_materials},
@@ -291,6 +277,19 @@ static bool agrees(weft_archive *archive, uint64_t hash) {
     return saved == hash || archive->status != WEFT_OK;
 }
 
+static weft_digest digest_of(size_t part, const weft_model *model, uint32_t version) {
+    weft_digest hash = {0};
+    if (parts[part].add == hash_colliders)
+        add_colliders(&hash, model, version);
+    else
+        parts[part].add(&hash, model);
+    /* Version 1 dropped the stitches to pinned points. */
+    if (parts[part].add == hash_pins && version > 1)
+        for (int32_t c = 0; c < model->cloth_count; c++)
+            add_stitches(&hash, model, &model->cloths[c], true);
+    return hash;
+}
+
 weft_status weft_archive_fingerprint(weft_archive *archive, const weft_model *model,
                                      weft_error *error) {
     if (!weft_archive_section(archive, "SCEN", true)) return WEFT_OK;
@@ -300,20 +299,25 @@ weft_status weft_archive_fingerprint(weft_archive *archive, const weft_model *mo
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
                          "the checkpoint is of another scene: it has %d particles, and this one %d",
                          count, model->particle_count);
+    weft_digest own[WEFT_COUNT_OF(parts)];
+    bool matches[WEFT_COUNT_OF(parts)];
     for (size_t i = 0; i < WEFT_COUNT_OF(parts); i++) {
-        uint64_t hash = 0;
-        if (parts[i].add == hash_colliders)
-            add_colliders(&hash, model, archive->version);
-        else
-            parts[i].add(&hash, model);
-        /* Version 1 dropped the stitches to pinned points. */
-        if (parts[i].add == hash_pins && archive->version > 1)
-            for (int32_t c = 0; c < model->cloth_count; c++)
-                add_stitches(&hash, model, &model->cloths[c], true);
+        own[i] = digest_of(i, model, archive->version);
         /* Version 1 also counted the drives that had lost all their pins. */
         const bool unknown =
             parts[i].add == hash_pins && archive->version == 1 && model->has_lost_drives;
-        if (!agrees(archive, hash) && !unknown)
+        matches[i] = agrees(archive, own[i].hash) || unknown;
+    }
+    /* Another platform's sines differ in their last bits, and so does all that follows from them.
+     */
+    const bool has_sums = weft_archive_section(archive, "NEAR", false);
+    for (size_t i = 0; i < WEFT_COUNT_OF(parts); i++) {
+        weft_digest saved = own[i];
+        if (has_sums) {
+            weft_archive_uint64(archive, &saved.structure);
+            weft_archive_doubles(archive, &saved.sum, 1);
+        }
+        if (!matches[i] && !(has_sums && weft_digest_is_near(&own[i], &saved)))
             return WEFT_FAIL(error, WEFT_BAD_INPUT,
                              "the checkpoint is of another scene, which differs in %s",
                              parts[i].name);
@@ -323,13 +327,13 @@ weft_status weft_archive_fingerprint(weft_archive *archive, const weft_model *mo
 
 static uint64_t hash_of_method(const weft_world *world) {
     const weft_butcher *t = &world->tableau;
-    uint64_t hash = 0;
+    weft_digest hash = {0};
     ADD(&hash, world->settings.integrator);
     for (int32_t i = 0; world->settings.integrator == WEFT_TABLEAU && i < t->stages; i++) {
-        add_numbers(&hash, t->a[i], t->stages);
+        weft_digest_numbers(&hash, t->a[i], t->stages);
         ADD(&hash, t->b[i], t->c[i], t->has_error, t->error[i]);
     }
-    return hash;
+    return hash.hash;
 }
 
 bool weft_archive_stepping(weft_archive *archive, const weft_world *world, const char **change) {
