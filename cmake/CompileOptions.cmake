@@ -39,6 +39,14 @@ function(weft_sanitize_only_with target feature)
   endif()
 endfunction()
 
+# Sets `result` to the major version in the name of the file that a library's link leads to: 3 for
+# libname.so.3.1, or for libname.3.1.dylib.
+function(weft_major_version result link)
+  file(REAL_PATH "${link}" file)
+  string(REGEX REPLACE ".*/lib[^./]*(\\.so)?\\.([0-9]+)[^/]*$" "\\2" version "${file}")
+  set(${result} ${version} PARENT_SCOPE)
+endfunction()
+
 # A shared library's calls to itself are direct, as they always are on macOS and Windows. A DLL also
 # takes in the compiler's own library, which Windows does not have.
 function(weft_link_directly target)

@@ -5,8 +5,7 @@ find_library(Cholmod_LIBRARY cholmod)
 find_library(Cholmod_AMD_LIBRARY amd)
 
 # The major version, which is in the library's name and in that of its Debian package.
-file(REAL_PATH "${Cholmod_LIBRARY}" Cholmod_FILE)
-string(REGEX REPLACE ".*\\.so\\.([0-9]+).*" "\\1" Cholmod_SOVERSION "${Cholmod_FILE}")
+weft_major_version(Cholmod_SOVERSION "${Cholmod_LIBRARY}")
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(Cholmod

@@ -29,6 +29,13 @@ cross_build() {
     cmake --build "$1"
 }
 
+# The DLL holds MinGW-w64's printf and start-up code, whose terms ask that they go along.
+add_mingw_licence() {
+    mkdir -p "$1/python/weft/licences"
+    cp /usr/share/doc/mingw-w64-common/copyright "$1/python/weft/licences/mingw-w64.txt" ||
+        echo "Add MinGW-w64's licence before you pass the DLL on." >&2
+}
+
 usage() {
     echo "Usage: packaging/core.sh linux-x64|linux-arm64|windows-x64..." >&2
     exit 2
@@ -42,4 +49,5 @@ for platform in "$@"; do
     linux-x64/*) echo "linux-x64 is built only on such a machine." >&2 && exit 2 ;;
     *) usage ;;
     esac
+    [ "$platform" != windows-x64 ] || add_mingw_licence "$build/core-$platform"
 done

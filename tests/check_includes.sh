@@ -43,7 +43,7 @@ forbid engine/src "libweft has no OpenGL" '(glad|GL|EGL|GLFW)/|weft/gpu\.h'
 
 # Outside its platform layer, the engine takes from the system only C's own headers, the compiler's
 # intrinsics, and the headers of the libraries that it names.
-standard='assert|complex|ctype|errno|float|inttypes|limits|math|std[a-z]+|string|[a-z]+intrin'
+standard='assert|complex|ctype|errno|float|inttypes|limits|math|std[a-z]+|string|[a-z]+intrin|arm_neon'
 libraries='cholmod|jansson|matio|utf8proc|yaml|zlib|shaders|(EGL|glad)/[a-z]+'
 if grep -rnE --include='*.[ch]' --exclude-dir=platform '^ *# *include *<' engine |
     grep -vE "<($standard|$libraries)\.h>"; then

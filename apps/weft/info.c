@@ -257,7 +257,11 @@ static exit_status describe_program(const options *given) {
     fputs("\nSolvers:", stdout);
     for (weft_solver each = 0; weft_solver_name(each); each++)
         printf(" %s", weft_solver_name(each));
-    printf("\nVector path: %s\n", weft_vector_path_name(weft_best_vector_path()));
+    printf("\nVector path: %s", weft_vector_path_name(weft_best_vector_path()));
+#if defined(__aarch64__)
+    printf(" (NEON)");
+#endif
+    printf("\n");
     printf("Cores: %d\n", weft_available_cores());
     print_gpu();
     char versions[512];

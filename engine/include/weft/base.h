@@ -64,7 +64,7 @@ typedef void weft_warning_callback(void *user, const char *message);
 /* The instruction set of the vector kernels. One binary holds them all. */
 typedef enum weft_vector_path {
     WEFT_VECTOR_BEST = 0,
-    WEFT_VECTOR_PLAIN,
+    WEFT_VECTOR_PLAIN, /* what every processor of its kind has: SSE2, or NEON on Arm */
     WEFT_VECTOR_AVX2,
     WEFT_VECTOR_AVX512
 } weft_vector_path;

@@ -8,6 +8,10 @@
 
 #include "contact/collision_mesh.h"
 
+#if defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
 typedef float weft_corner __attribute__((vector_size(16)));
 
 typedef struct weft_moving_box {
@@ -17,6 +21,8 @@ typedef struct weft_moving_box {
 static inline weft_corner weft_lowest(weft_corner a, weft_corner b) {
 #if defined(__SSE__)
     return __builtin_ia32_minps(a, b);
+#elif defined(__aarch64__)
+    return vminq_f32(a, b);
 #else
     for (int32_t c = 0; c < 4; c++) a[c] = fminf(a[c], b[c]);
     return a;
@@ -26,6 +32,8 @@ static inline weft_corner weft_lowest(weft_corner a, weft_corner b) {
 static inline weft_corner weft_highest(weft_corner a, weft_corner b) {
 #if defined(__SSE__)
     return __builtin_ia32_maxps(a, b);
+#elif defined(__aarch64__)
+    return vmaxq_f32(a, b);
 #else
     for (int32_t c = 0; c < 4; c++) a[c] = fmaxf(a[c], b[c]);
     return a;

@@ -27,7 +27,7 @@ static bool lies_outside(const weft_model *model, int32_t outer, int32_t inner) 
 }
 
 bool weft_layers_create(weft_layers *layers, weft_arena *arena, weft_broad_phase *broad_phase) {
-    *layers = (weft_layers){broad_phase, .pushes = {broad_phase->paths, arena}};
+    *layers = (weft_layers){broad_phase, .pushes = {.paths = broad_phase->paths, .arena = arena}};
     const weft_model *model = model_of(layers);
     const int32_t cloths = model->dimensions == 3 && broad_phase->has_bvh ? model->cloth_count : 0;
     size_t count = 0;

@@ -13,6 +13,8 @@ static inline uint64_t bits_of(integers condition) {
     return _mm512_test_epi32_mask((__m512i)condition, (__m512i)condition);
 #elif defined(__AVX2__)
     return (uint64_t)_mm256_movemask_ps((__m256)condition);
+#elif defined(WEFT_NEON)
+    return vaddvq_u32((uint32x4_t)condition & (uint32x4_t){1, 2, 4, 8});
 #else
     int32_t bits = 0;
     for (int32_t i = 0; i < WIDTH; i++) bits |= condition[i] & 1 << i;

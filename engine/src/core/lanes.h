@@ -8,6 +8,8 @@
 
 #if defined(__AVX2__)
 #include <immintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
 #endif
 
 #if defined(__AVX512F__)
@@ -16,6 +18,11 @@
 #define WEFT_VECTOR_BYTES 32
 #elif !defined(WEFT_VECTOR_BYTES) /* the tests also run plain code at the widest size */
 #define WEFT_VECTOR_BYTES 16
+#endif
+
+/* Every 64-bit Arm processor has NEON, so there it is the plain path. */
+#if defined(__aarch64__) && WEFT_VECTOR_BYTES == 16
+#define WEFT_NEON
 #endif
 
 enum { LANES = WEFT_VECTOR_BYTES / sizeof(double) };
@@ -67,9 +74,13 @@ static inline lanes lanes_abs(lanes value) {
 }
 
 static inline bool lanes_any(lane_mask condition) {
+#if defined(WEFT_NEON)
+    return vmaxvq_u32((uint32x4_t)condition) != 0;
+#else
     int64_t any = 0;
     for (int32_t i = 0; i < LANES; i++) any |= condition[i];
     return any != 0;
+#endif
 }
 
 static inline double lanes_sum(lanes value) {
@@ -83,6 +94,8 @@ static inline lanes lanes_sqrt(lanes s) {
     return _mm512_sqrt_pd(s);
 #elif defined(__AVX2__)
     return _mm256_sqrt_pd(s);
+#elif defined(WEFT_NEON)
+    return vsqrtq_f64(s);
 #else
     for (int32_t i = 0; i < LANES; i++) s[i] = sqrt(s[i]);
     return s;

@@ -43,7 +43,7 @@ static void pause_briefly(int32_t attempt) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();
 #elif defined(__aarch64__)
-    __asm__ volatile("yield");
+    __asm__ volatile("isb"); /* `yield` takes no time on a core that runs one thread */
 #endif
 }
 

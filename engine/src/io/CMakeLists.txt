@@ -90,8 +90,7 @@ target_link_libraries(weft_optional
 
 # matio is loaded later, by the major version in its file's name.
 list(GET Matio_LINK_LIBRARIES 0 matio_link)
-file(REAL_PATH ${matio_link} matio_file)
-string(REGEX REPLACE ".*\\.so\\.([0-9]+).*" "\\1" matio_soversion ${matio_file})
+weft_major_version(matio_soversion ${matio_link})
 set(Matio_SOVERSION ${matio_soversion} CACHE INTERNAL "")
 target_include_directories(weft_optional SYSTEM PRIVATE ${Matio_INCLUDE_DIRS})
 set_source_files_properties(text/matio_library.c TARGET_DIRECTORY weft_optional PROPERTIES

@@ -20,13 +20,19 @@ struct weft_cholesky {
     atomic_bool broke_down;
 };
 
-/* Fill-in decays with distance until it is subnormal, and x86 is very slow on such numbers. Returns
- * the mode to restore. */
+/* Fill-in decays with distance until it is subnormal, and x86 is very slow on such numbers. Arm
+ * drops them too, to agree. Returns the mode to restore. */
 static unsigned flush_subnormals(void) {
 #if defined(__x86_64__)
     const unsigned denormals_are_zero = 0x40, mode = _mm_getcsr();
     _mm_setcsr(_MM_MASK_MASK | _MM_FLUSH_ZERO_ON | denormals_are_zero);
     return mode;
+#elif defined(__aarch64__)
+    const uint64_t flush_to_zero = 1 << 24;
+    uint64_t mode = 0;
+    __asm__ volatile("mrs %0, fpcr" : "=r"(mode));
+    __asm__ volatile("msr fpcr, %0" : : "r"(mode | flush_to_zero) : "memory");
+    return (unsigned)mode;
 #else
     return 0;
 #endif
@@ -35,6 +41,8 @@ static unsigned flush_subnormals(void) {
 static void restore_mode(unsigned mode) {
 #if defined(__x86_64__)
     _mm_setcsr(mode);
+#elif defined(__aarch64__)
+    __asm__ volatile("msr fpcr, %0" : : "r"((uint64_t)mode) : "memory");
 #else
     (void)mode;
 #endif

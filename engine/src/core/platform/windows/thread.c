@@ -2,7 +2,6 @@
 
 #include <assert.h>
 #include <math.h>
-#include <process.h>
 #include <windows.h>
 
 static_assert(sizeof(SRWLOCK) == sizeof(void *) && sizeof(CONDITION_VARIABLE) == sizeof(void *),
@@ -20,7 +19,7 @@ unsigned weft_fork_count(void) {
     return 0;
 }
 
-static unsigned __stdcall enter(void *handle) {
+static DWORD WINAPI enter(void *handle) {
     const weft_thread_handle *thread = handle;
     thread->run(thread->argument);
     return 0;
@@ -29,8 +28,8 @@ static unsigned __stdcall enter(void *handle) {
 bool weft_thread_start(weft_thread_handle *thread, void *(*run)(void *), void *argument) {
     thread->run = run;
     thread->argument = argument;
-    thread->system = (HANDLE)_beginthreadex(NULL, WEFT_STACK_BYTES, enter, thread,
-                                            STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
+    thread->system = CreateThread(NULL, WEFT_STACK_BYTES, enter, thread,
+                                  STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return thread->system != NULL;
 }
 
