@@ -16,8 +16,9 @@ _FOLDER = "weft_blender/"
 def addon_files(packages: dict[str, Files]) -> Files:
     """`packages` has the Python package of each platform, by Blender's name for that."""
     files = read_folder(ROOT / "blender/weft_blender", "")
-    for package in packages.values():
-        files.update(package)
+    for platform, package in packages.items():
+        own = {"weft/libweft.so": "weft/libweft-aarch64.so"} if platform == "linux-arm64" else {}
+        files.update({own.get(name, name): content for name, content in package.items()})
     head = f'version = "{VERSION}"\nplatforms = {json.dumps(list(packages))}\n'
     files["blender_manifest.toml"] = head.encode() + files["blender_manifest.toml"]
     version = f'bl_info = {{\n    "version": ({VERSION.replace(".", ", ")}),'
