@@ -81,7 +81,8 @@ class Cloths(Case):
     def test_units_rates_and_gravity(self):
         for unit, fps, base, first, setting, gravity in [
                 (1, 24, 1, 0, -9.81, 9.81), (0.01, 30, 1.001, 100, -9.81, 9.81),
-                (0.01, 50, 2, -5, -981, 9.81), (1, 12, 1, 1, -1.62, 1.62)]:
+                (0.01, 50, 2, -5, -981, 9.81), (1, 12, 1, 1, -1.62, 1.62),
+                (0.01, 24, 1, 1, -162, 1.62), (0.1, 24, 1, 1, -16.2, 1.62)]:
             self.new_scene()
             scene = self.scene
             scene.unit_settings.scale_length, scene.gravity = unit, (0, 0, setting)
@@ -252,6 +253,20 @@ class Colliders(Case):
         floor.modifiers.new("rig", "ARMATURE").object = bpy.context.object
         self.assert_lifts_a_sheet_to(0.02)
 
+    def test_one_that_is_remeshed_as_it_moves(self):
+        for kind, name, setting in ("REMESH", "voxel_size", 0.05), ("DECIMATE", "ratio", 0.7):
+            self.new_scene()
+            ball = add_ball("bäll", location=(0, 0, -0.3))
+            swell = ball.modifiers.new("swell", "DISPLACE")
+            swell.mid_level, swell.strength = 0, 0
+            animate(swell, "strength", 0.06)
+            setattr(ball.modifiers.new("anew", kind), name, setting)
+            sheet = add_sheet(size=0.1, height=0.01)
+            self.bake()
+            self.assert_near(shown(sheet)[-1, 24, 2], 0.062, 0.004)
+            self.assertIn("“bäll” collides without its modifier “anew”", self.scene.weft.warnings)
+            self.assertTrue(ball.modifiers["anew"].show_viewport)
+
     def test_text(self):
         bpy.ops.object.text_add(radius=10)
         text = bpy.context.object
@@ -340,7 +355,46 @@ class Keeping(Case):
         self.reopen("a/one.blend")
         self.assert_plays(frames)
         self.save("a/one.blend")
+        bpy.ops.weft.delete_old_bakes()
         self.assertEqual(len(list(self.folder.glob("a/one_weft/*"))), 1)
+        self.assert_plays(frames)
+        shutil.rmtree(self.folder / "a")
+        self.reopen("b/two.blend")
+        self.assert_plays(frames)
+
+    def test_copies_and_backups_keep_their_bakes_and_unsaved_ones_go(self):
+        self.save()
+        played = {"shot.blend1": self.baked_sheet()}
+        self.save()
+        for fabric in ("silk", "wool", "denim", "leather", "cotton"):
+            bpy.data.objects[NAME].weft.fabric, self.scene.weft.air = fabric, False
+            self.bake()
+            if fabric == "silk":
+                played["copy.blend"] = shown(bpy.data.objects[NAME])
+                bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "copy.blend"), copy=True)
+        bpy.ops.weft.free()
+        self.save()
+        self.assertEqual(len(list(self.folder.glob("shot_weft/*"))), 3)  # one is for an undo
+        for name, frames in played.items():
+            self.reopen(name)
+            self.assert_plays(frames)
+
+    def test_saving_a_copy_leaves_the_file_itself_alone(self):
+        self.save()
+        (self.folder / "shot_weft").touch()
+        frames, saved = self.baked_sheet(), (self.folder / "shot.blend").read_bytes()
+        (self.folder / "shot_weft").unlink()
+        bpy.ops.wm.save_as_mainfile(filepath=str(self.folder / "copy.blend"), copy=True)
+        self.assertTrue((self.folder / "shot.blend").read_bytes() == saved)
+        self.reopen("copy.blend")
+        self.assert_plays(frames)
+
+    def test_a_path_that_windows_wrote(self):
+        frames = self.baked_sheet()
+        self.save("a/one.blend")
+        cache = bpy.data.objects[NAME].modifiers[0]
+        cache.filepath = "//" + cache.filepath[2:].replace("/", "\\")
+        self.save("b/two.blend")
         shutil.rmtree(self.folder / "a")
         self.reopen("b/two.blend")
         self.assert_plays(frames)

@@ -82,6 +82,20 @@ def test_the_result_of_another_shot_is_refused(tmp_path):
         Bake(make_shot(), tmp_path).adopt(tmp_path / "farm.pc2")
 
 
+def test_each_result_of_a_shot_has_its_own_folder(tmp_path):
+    folders = {Bake(make_shot(), tmp_path).folder}
+    for height in 0, 1:
+        pc2.write(tmp_path / "farm.pc2", 0, np.full((9, 4, 3), height))
+        folders.add(Bake(make_shot(), tmp_path, result=tmp_path / "farm.pc2").folder)
+    assert len(folders) == 3
+
+
+def test_a_collider_fits_faces_that_are_split_anew_but_not_renumbered_vertices():
+    ground, kite = floor("ground", 0), SQUARE * [[1], [1], [2], [1]]
+    assert ground.fits(kite, np.array([[0, 3, 1], [1, 3, 2]]))
+    assert not ground.fits(kite[[0, 2, 1, 3]], np.array([[0, 1, 2], [0, 3, 1]]))
+
+
 def test_messages_are_in_blenders_terms():
     shot = make_shot()
     assert (messages.translate("at time 0.5 cloth 0 crosses collider 1 near (1, 2, 3e-02)", shot)

@@ -80,8 +80,7 @@ class Job:
         end = time.monotonic() + _SLICE_SECONDS
         try:
             while time.monotonic() < end:
-                next(self._reader)
-                self._frames_read += 1
+                self._frames_read = next(self._reader) - self._frames[0] + 1
         except StopIteration as stop:
             self._start_stepping(stop.value)
 
@@ -90,6 +89,7 @@ class Job:
         self._omissions = reading.omissions(scene, bpy.context.view_layer, shot)
         threads = scene.render.threads if scene.render.threads_mode == "FIXED" else 0
         self.bake = Bake(shot, storage.home(), threads)
+        storage.claim(self.bake.folder)
         storage.in_progress.add(self.bake.folder)
         worker = ThreadPoolExecutor(1)
         self._stepping = worker.submit(self.bake.run)

@@ -120,6 +120,19 @@ class WEFT_OT_free(_Reporting):
         return {"FINISHED"}
 
 
+class WEFT_OT_delete_old_bakes(_Reporting):
+    """Delete the bakes beside this file that it no longer plays. Its copies and backups may \
+still play them"""
+    bl_idname, bl_label = "weft.delete_old_bakes", "Delete Old Bakes"
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        return set(context.window_manager.invoke_confirm(self, event))
+
+    def execute(self, context: Any) -> set[str]:
+        storage.delete_old()
+        return {"FINISHED"}
+
+
 class WEFT_OT_export_scene(_Reporting, ExportHelper):
     """Write the shot as a scene for `weft sim`"""
     bl_idname, bl_label = "weft.export_scene", "Export Scene"
@@ -141,8 +154,10 @@ class WEFT_OT_load_result(_Reporting, ImportHelper):
 
     def execute(self, context: Any) -> set[str]:
         def load() -> list[str]:
-            bake = Bake(_read_shot(context), storage.home(), is_loaded=True)
-            bake.adopt(Path(bpy.path.abspath(self.filepath)))
+            path = Path(bpy.path.abspath(self.filepath))
+            bake = Bake(_read_shot(context), storage.home(), result=path)
+            storage.claim(bake.folder)
+            bake.adopt(path)
             return show(context.scene, bake)
         return self.attempt(context, load)
 
@@ -179,8 +194,8 @@ class WEFT_OT_import_pattern(_Reporting, ImportHelper):
         return garment.warnings
 
 
-_CLASSES = (WEFT_OT_bake, WEFT_OT_free, WEFT_OT_export_scene, WEFT_OT_load_result,
-            WEFT_OT_import_pattern)
+_CLASSES = (WEFT_OT_bake, WEFT_OT_free, WEFT_OT_delete_old_bakes, WEFT_OT_export_scene,
+            WEFT_OT_load_result, WEFT_OT_import_pattern)
 
 
 def _import_menu(menu: Any, context: Any) -> None:

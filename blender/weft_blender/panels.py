@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import textwrap
+import math
 from typing import Any
 
 import bpy
@@ -9,6 +10,7 @@ import bpy
 from . import playback, storage
 from .job import Job
 from .properties import FABRIC, SCALED_MAPS
+from .reading import gravity
 
 _LETTER_PIXELS, _MARGIN_PIXELS = 6.2, 75  # at an interface scale of 1
 
@@ -122,6 +124,7 @@ class WEFT_PT_shot(_Subpanel):
         self.column(settings, "step", "auto_preroll", *([] if settings.auto_preroll else
                                                         ["preroll"]), "air")
         self.column(settings, "wind", "gusts", "turbulence").enabled = settings.air
+        self.layout.label(text=f"Gravity: {math.hypot(*gravity(context.scene)):.3g} m/s²")
 
 
 class WEFT_PT_files(_Subpanel):
@@ -132,6 +135,7 @@ class WEFT_PT_files(_Subpanel):
         row = self.layout.row(align=True)
         row.operator("weft.export_scene", icon="EXPORT")
         row.operator("weft.load_result", icon="IMPORT")
+        self.layout.operator("weft.delete_old_bakes", icon="TRASH")
 
 
 register, unregister = bpy.utils.register_classes_factory(

@@ -16,11 +16,21 @@ from .properties import FABRIC, SCALED_MAPS, value
 
 _WELD = 1e-5  # m
 _FEW_FACES = 16
+_REMESHING = {"REMESH", "DECIMATE", "WELD", "BEVEL", "EDGE_SPLIT"}  # new faces for the same shape
+_RENUMBERING = _REMESHING | {"BOOLEAN", "NODES"}
+
+
+class _Remeshed(Exception):
+    """The collider that is its argument must be read without its remeshing modifiers."""
 
 
 def metres(scene: Any) -> float:
     units = scene.unit_settings
     return 1.0 if units.system == "NONE" else float(f"{units.scale_length:.7g}")
+
+
+def gravity(scene: Any) -> Reals:
+    return space.gravity(scene.gravity if scene.use_gravity else (0, 0, 0), metres(scene))
 
 
 def with_role(view_layer: Any, role: str) -> list[Any]:
@@ -35,7 +45,8 @@ def _assign(undo: contextlib.ExitStack, owner: Any, name: str, wanted: Any) -> N
 
 
 @contextlib.contextmanager
-def _exposed(context: Any, cloths: list[Any], colliders: list[Any]) -> Iterator[None]:
+def _exposed(context: Any, cloths: list[Any],
+             colliders: list[Any]) -> Iterator[contextlib.ExitStack]:
     """Meanwhile Blender evaluates hidden objects too, and cloths only up to their simulation."""
     scene = context.scene
     if context.mode != "OBJECT":
@@ -52,7 +63,7 @@ def _exposed(context: Any, cloths: list[Any], colliders: list[Any]) -> Iterator[
             for modifier in cloth.modifiers:
                 if modifier.name not in kept and modifier.type != "COLLISION":
                     _assign(undo, modifier, "show_viewport", False)
-        yield
+        yield undo
 
 
 def _evaluate(scene: Any, frame: int, objects: list[Any]) -> Any:
@@ -123,6 +134,21 @@ def _collider(source: Any, depsgraph: Any, unit: float) -> Collider:
                      "margin": value(source.weft, "margin")})
 
 
+def _modifiers(source: Any, types: set[str]) -> list[Any]:
+    return [one for one in source.modifiers if one.show_viewport and one.type in types]
+
+
+def _pose(source: Any, collider: Collider, depsgraph: Any, unit: float, frame: int) -> Reals:
+    may_change = bool(_modifiers(source, _RENUMBERING))
+    points, triangles = meshes.surface(source, depsgraph, with_triangles=may_change)
+    if may_change and not collider.fits(points, triangles):
+        if _modifiers(source, _REMESHING):
+            raise _Remeshed(source)
+        raise ShotError(f"“{source.name}” gets other vertices in frame {frame}. Turn off the "
+                        "modifier that makes them, or use a stand-in that keeps its own")
+    return space.to_weft(points, unit)
+
+
 class _Track:
     """An array for each frame. What never changes is kept once."""
 
@@ -150,10 +176,9 @@ class _Track:
 
 def _scene_keys(scene: Any, cloths: list[Cloth]) -> dict[str, Any]:
     settings = scene.weft
-    gravity = space.gravity(scene.gravity if scene.use_gravity else (0, 0, 0), metres(scene))
     preroll = needed_preroll(cloths) if settings.auto_preroll else value(settings, "preroll")
     keys: dict[str, Any] = {
-        "gravity": [round(number, 6) + 0.0 for number in gravity.tolist()],
+        "gravity": [round(number, 6) + 0.0 for number in gravity(scene).tolist()],
         "simulation": {"integrator": "bdf2", "dt": value(settings, "step"), "preroll": preroll}}
     if settings.air:
         keys["wind"] = {"enabled": True,
@@ -166,7 +191,6 @@ def _scene_keys(scene: Any, cloths: list[Cloth]) -> dict[str, Any]:
 
 def read_shot(context: Any) -> Generator[int, None, Shot]:
     """Yields the number of each frame that it has read. However it ends, the scene is as it was."""
-    scene, unit = context.scene, metres(context.scene)
     garments, bodies = (with_role(context.view_layer, role) for role in ("CLOTH", "COLLIDER"))
     if not garments:
         raise ShotError("No object of this scene is marked as cloth")
@@ -175,30 +199,45 @@ def read_shot(context: Any) -> Generator[int, None, Shot]:
             raise ShotError(f"“{source.name}” is cloth, so it must be converted to a mesh")
         if source.library:
             raise ShotError(f"“{source.name}” is linked from a library, and needs an override")
-    frames = range(scene.frame_start, scene.frame_end + 1)
+    left_out: dict[str, list[str]] = {}
+    with _exposed(context, garments, bodies) as undo:
+        while True:
+            try:
+                return (yield from _read_frames(context.scene, garments, bodies, left_out))
+            except _Remeshed as remeshed:
+                source, = remeshed.args
+            if source.name in left_out:
+                raise ShotError(f"“{source.name}” has keys that switch a remeshing modifier on")
+            left_out[source.name] = [one.name for one in _modifiers(source, _REMESHING)]
+            for name in left_out[source.name]:
+                _assign(undo, source.modifiers[name], "show_viewport", False)
+
+
+def _read_frames(scene: Any, garments: list[Any], bodies: list[Any],
+                 left_out: dict[str, list[str]]) -> Generator[int, None, Shot]:
+    frames, unit = range(scene.frame_start, scene.frame_end + 1), metres(scene)
     poses = {source: _Track(source.name) for source in garments + bodies}
     matrices = {source: _Track(source.name, float) for source in garments}
-    with _exposed(context, garments, bodies):
-        for frame in frames:
-            depsgraph = _evaluate(scene, frame, garments + bodies)
-            if frame == frames[0]:
-                cloths = [_cloth(source, depsgraph) for source in garments]
-                colliders = [_collider(source, depsgraph, unit) for source in bodies]
-            for source in garments:
-                evaluated = source.evaluated_get(depsgraph)
-                points = meshes.world_points(evaluated.data, evaluated.matrix_world)
-                poses[source].add(space.to_weft(points, unit), frame)
-                matrices[source].add(np.array(evaluated.matrix_world), frame)
-            for source in bodies:
-                points, _ = meshes.surface(source, depsgraph, with_triangles=False)
-                poses[source].add(space.to_weft(points, unit), frame)
-            yield frame
+    for frame in frames:
+        depsgraph = _evaluate(scene, frame, garments + bodies)
+        if frame == frames[0]:
+            cloths = [_cloth(source, depsgraph) for source in garments]
+            colliders = [_collider(source, depsgraph, unit) for source in bodies]
+        for source in garments:
+            evaluated = source.evaluated_get(depsgraph)
+            points = meshes.world_points(evaluated.data, evaluated.matrix_world)
+            poses[source].add(space.to_weft(points, unit), frame)
+            matrices[source].add(np.array(evaluated.matrix_world), frame)
+        for source, collider in zip(bodies, colliders):
+            poses[source].add(_pose(source, collider, depsgraph, unit, frame), frame)
+        yield frame
     for source, cloth in zip(garments, cloths):
         pinned = [vertex for pins in cloth.pins for vertex in pins.vertices]
         cloth.poses = poses.pop(source).stacked(np.array(pinned, int))
         cloth.matrices = matrices[source].stacked()
     for source, collider in zip(bodies, colliders):
         collider.poses = poses.pop(source).stacked()
+        collider.left_out = left_out.get(source.name, [])
     fps = scene.render.fps / float(f"{scene.render.fps_base:.7g}")
     return Shot(cloths, colliders, len(frames), fps, frames[0], unit, _scene_keys(scene, cloths))
 
@@ -218,6 +257,8 @@ def omissions(scene: Any, view_layer: Any, shot: Shot) -> list[str]:
     texts += [f"“{cloth.name}” has too few faces to fold. Subdivide it, or "
               "choose its Subdivision modifier as Simulate After" for cloth in shot.cloths
               if len(cloth.faces) < _FEW_FACES]
+    texts += [f"“{collider.name}” collides without its modifier “{name}”, which gives it other "
+              "vertices as it moves" for collider in shot.colliders for name in collider.left_out]
     included = set(view_layer.objects)
     for one in scene.objects:
         if one.weft.role != "NONE" and one not in included:

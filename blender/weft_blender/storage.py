@@ -1,11 +1,13 @@
 """Where bakes lie: those of NAME.blend in NAME_weft beside it, by relative paths.
 
-Saving copies in any that lie elsewhere, and deletes those that the file no longer uses. Until the
-first save, or where that folder cannot be written, they lie among Blender's user files.
+Saving copies in any that lie elsewhere. Until the first save, or where that folder cannot be
+written, they lie among Blender's user files. A copy or a backup of the file may play any bake that
+was ever saved, so only the user deletes one of those.
 """
 from __future__ import annotations
 
 import atexit
+import contextlib
 import os
 import shutil
 import uuid
@@ -21,8 +23,9 @@ from .core.baking import FOLDER_NAME
 _SPARE = Path(bpy.utils.user_resource("DATAFILES"), "weft_bakes", uuid.uuid4().hex)
 
 in_progress: set[Path] = set()  # folders that are being written
-_saved: set[Path] = set()  # folders that a file on disk plays
-_before_save: list[tuple[Any, Path]] = []  # saving under another name changes what "//" means
+_unsaved: set[Path] = set()  # folders that were made since Blender started, and that no file names
+_on_disk: set[Path] = set()  # folders that this file plays, as it was last saved
+_before_save: dict[str, Any] = {}
 
 
 def _beside() -> Path | None:
@@ -43,6 +46,12 @@ def home() -> Path:
     return beside or _SPARE
 
 
+def claim(folder: Path) -> None:
+    """Before a bake is written there."""
+    if not folder.exists():
+        _unsaved.add(folder)
+
+
 def warnings(folder: Path) -> list[str]:
     if _beside() in (None, folder.parent):
         return []
@@ -55,7 +64,7 @@ def blender_path(path: Path) -> str:
 
 
 def file_of(cache: Any) -> Path:
-    return Path(os.path.normpath(bpy.path.abspath(cache.filepath)))
+    return Path(os.path.normpath(bpy.path.abspath(bpy.path.native_pathsep(cache.filepath))))
 
 
 def _caches() -> Iterator[Any]:
@@ -69,13 +78,22 @@ def folders_in_use() -> set[Path]:
     return {*(file_of(cache).parent for cache in _caches()), *unfinished, *moved}
 
 
+def _delete(folders: set[Path]) -> None:
+    for folder in folders - in_progress:
+        shutil.rmtree(folder, ignore_errors=True)
+        _unsaved.discard(folder)
+
+
 def prune(kept: set[Path]) -> None:
-    """Deletes this file's bakes, but for these and those that it plays, now or as it was saved."""
-    kept = kept | folders_in_use() | in_progress | _saved
-    for place in filter(None, (_beside(), _SPARE)):
-        for folder in place.glob("bake-*"):
-            if FOLDER_NAME.fullmatch(folder.name) and folder not in kept:
-                shutil.rmtree(folder, ignore_errors=True)
+    """Deletes the bakes that were never saved, but for these and those in use."""
+    _delete(_unsaved - kept - folders_in_use())
+
+
+def delete_old() -> None:
+    """Deletes the bakes beside the file, but for those that it plays, now or as it was saved."""
+    if beside := _beside():
+        found = {folder for folder in beside.glob("bake-*") if FOLDER_NAME.fullmatch(folder.name)}
+        _delete(found - _on_disk - folders_in_use())
 
 
 def _copied_home(folder: Path) -> Path:
@@ -101,41 +119,56 @@ def _save_again() -> None:
         paths.save_version = versions
 
 
+def _file_version() -> tuple[str, int, int] | None:
+    try:
+        status = os.stat(bpy.data.filepath)
+    except OSError:
+        return None
+    return bpy.data.filepath, status.st_ino, status.st_mtime_ns
+
+
 def _note_paths(*_: Any) -> None:
-    _before_save[:] = [(cache, file_of(cache)) for cache in _caches()]
+    """Saving under another name changes what "//" means."""
+    _before_save.update(version=_file_version(),
+                        paths=[(cache, file_of(cache)) for cache in _caches()])
 
 
-def _gather_bakes(*_: Any) -> None:
+def _gather_bakes(paths: list[tuple[Any, Path]]) -> None:
     unfinished = {scene: Path(scene.weft.unfinished) for scene in bpy.data.scenes
                   if scene.weft.unfinished}
-    folders = {path.parent for _, path in _before_save} | set(unfinished.values())
+    folders = {path.parent for _, path in paths} | set(unfinished.values())
     places = {folder: _copied_home(folder) for folder in folders}
     for scene, folder in unfinished.items():
         scene.weft.unfinished = str(places[folder])
-    moved = [(cache, blender_path(places[path.parent] / path.name)) for cache, path in _before_save
+    moved = [(cache, blender_path(places[path.parent] / path.name)) for cache, path in paths
              if places[path.parent] / path.name != file_of(cache)]
-    _before_save.clear()
     for cache, path in moved:
         cache.filepath = path
     if moved:
         _save_again()
-    _note_saved()
-    prune(set())
 
 
-def _note_saved(*_: Any) -> None:
-    """What lies in the spare folder may be played by any file that was saved in this session."""
-    spare = {folder for folder in _saved if folder.parent == _SPARE}
-    _saved.clear()
-    _saved.update(spare, folders_in_use())
+def _note_on_disk(*_: Any) -> None:
+    _on_disk.clear()
+    _on_disk.update(folders_in_use())
+    _unsaved.difference_update(_on_disk)
+
+
+def _after_save(*_: Any) -> None:
+    """Save Copy leaves the open file as it is on disk, and the copy plays the bakes in place."""
+    if _file_version() != _before_save["version"]:
+        _gather_bakes(_before_save["paths"])
+        _note_on_disk()
+    _unsaved.difference_update(folders_in_use())
 
 
 def _clear_spare() -> None:
-    if not any(folder.parent == _SPARE for folder in _saved):
-        shutil.rmtree(_SPARE, ignore_errors=True)
+    _delete({folder for folder in _unsaved if folder.parent == _SPARE})
+    with contextlib.suppress(OSError):
+        _SPARE.rmdir()
 
 
-_HANDLERS = {"save_pre": _note_paths, "save_post": _gather_bakes, "load_post": _note_saved}
+_HANDLERS = {"save_pre": _note_paths, "save_post": _after_save, "load_post": _note_on_disk}
 
 
 def register() -> None:

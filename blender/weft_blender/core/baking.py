@@ -20,7 +20,7 @@ from .engine import weft
 from .shot import Shot, ShotError, file_stem
 from .space import Reals, to_local
 
-FOLDER_NAME = re.compile(r"bake-[0-9a-f]{16}(-loaded)?")
+FOLDER_NAME = re.compile(r"bake-[0-9a-f]{16}")
 _CHECKPOINT_SECONDS = 5  # the most work that a crash loses
 
 
@@ -33,10 +33,11 @@ def _replace(path: Path, content: bytes) -> None:
 class Bake:
     """One thread may `run` it while another reads its progress, and calls `stop`."""
 
-    def __init__(self, shot: Shot, home: Path, threads: int = 0, is_loaded: bool = False) -> None:
-        """One that `is_loaded` is for `adopt`, and keeps apart from a run of the same shot."""
+    def __init__(self, shot: Shot, home: Path, threads: int = 0,
+                 result: Path | None = None) -> None:
+        """One that is to `adopt` a `result` keeps apart from all other bakes of the same shot."""
         self.shot, self._threads = shot, threads
-        self.folder = home / f"bake-{shot.digest()}{'-loaded' * is_loaded}"
+        self.folder = home / f"bake-{shot.digest(pc2.read(result) if result else b'')}"
         self.caches = [self.folder / f"{file_stem(index, cloth.name)}.pc2"
                        for index, cloth in enumerate(shot.cloths)]
         self.frames_done = 0

@@ -6,6 +6,7 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
+import math
 import re
 import unicodedata
 from dataclasses import dataclass, field
@@ -57,6 +58,19 @@ class Collider:
     poses: Reals  # (frames or 1, vertices, 3)
     triangles: Indices
     keys: dict[str, Any] = field(default_factory=dict)
+    left_out: list[str] = field(default_factory=list)  # modifiers that remesh it as it moves
+
+    def fits(self, points: Reals, triangles: Indices) -> bool:
+        """Whether its own triangles make that surface of these points. Faces that are only split
+        another way keep their area, and those between renumbered vertices do not."""
+        return len(points) == self.poses.shape[1] and (
+            np.array_equal(triangles, self.triangles)
+            or math.isclose(_area(points[triangles]), _area(points[self.triangles]), rel_tol=0.01))
+
+
+def _area(corners: Reals) -> float:
+    normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    return float(np.linalg.norm(normals, axis=1).sum()) / 2
 
 
 @dataclass
@@ -74,11 +88,12 @@ class Shot:
                       "time": (self.frame_count - 1) / self.fps}
         return {**self.keys, "simulation": simulation}
 
-    def digest(self) -> str:
+    def digest(self, extra: Any = b"") -> str:
         """Changes with all that changes a frame, but not with the length of a run."""
         digest = hashlib.sha256(weft.__version__.encode())
         for part in _parts(dataclasses.replace(self, frame_count=0)):
             digest.update(part)
+        digest.update(extra)
         return digest.hexdigest()[:16]
 
 

@@ -31,9 +31,6 @@ def to_local(matrix: Reals, points: Reals, metres: float) -> Reals:
 
 
 def gravity(setting: ArrayLike, metres: float) -> Reals:
-    """Blender leaves it at 9.81 units/s^2 whatever the unit, unless the user has corrected it.
-
-    So it counts as m/s^2 or as units/s^2, whichever is nearer to the Earth's.
-    """
-    size = float(np.linalg.norm(np.asarray(setting, float))) or _EARTH
-    return to_weft(setting, min(1, metres, key=lambda unit: abs(math.log(size * unit / _EARTH))))
+    """Blender's is in units/s^2. It starts as 9.81 in any unit, which stands for the Earth's."""
+    is_default = math.isclose(np.linalg.norm(np.asarray(setting, float)), _EARTH, rel_tol=1e-6)
+    return to_weft(setting, 1 if is_default else metres)
