@@ -42,6 +42,7 @@ add_library(weft_objects OBJECT
   src/linear/fast_factor.c
   src/linear/front_schedule.c
   src/linear/fronts.c
+  src/linear/gmres.c
   src/linear/jacobi.c
   src/linear/matrix.c
   src/linear/minimum_degree.c
@@ -167,6 +168,19 @@ add_library(weft_objects OBJECT
   src/garment/polygon_mesh.c
   src/garment/repulsion.c
   src/garment/sewn_mesh.c
+  src/gradient/adjoint.c
+  src/gradient/backward.c
+  src/gradient/coloring.c
+  src/gradient/contact_adjoint.c
+  src/gradient/contact_runs.c
+  src/gradient/controls.c
+  src/gradient/differences.c
+  src/gradient/recording.c
+  src/gradient/requests.c
+  src/gradient/roughness.c
+  src/gradient/tape.c
+  src/gradient/taped_step.c
+  src/gradient/work.c
   src/world/advance.c
   src/world/arrays.c
   src/world/batch.c
@@ -216,6 +230,7 @@ add_library(weft_objects OBJECT
   src/world/parts.c
   src/world/paths.c
   src/world/patterns.c
+  src/world/pin_motions.c
   src/world/poses.c
   src/world/projection.c
   src/world/reactions.c

@@ -32,10 +32,10 @@ layers() {
     done
 }
 
-layers engine/src io world garment forces contact model integrate linear core
+layers engine/src io gradient world garment forces contact model integrate linear core
 layers apps examples weft study plot viewer editor record monitor files pictures offscreen ui render host
 
-private='(\.\.|io|world|garment|forces|contact|model|integrate|linear|core)/'
+private='(\.\.|io|gradient|world|garment|forces|contact|model|integrate|linear|core)/'
 for directory in apps bench engine/include engine/gpu/include; do
     forbid "$directory" "includes a private header of the engine" "$private"
 done

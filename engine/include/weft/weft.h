@@ -12,6 +12,7 @@
 #include "weft/files.h"
 #include "weft/force.h"
 #include "weft/gltf.h"
+#include "weft/gradient.h"
 #include "weft/look.h"
 #include "weft/mesh.h"
 #include "weft/motion.h"

@@ -152,6 +152,15 @@ static double parting_of(const weft_paths *paths, const weft_contact *a, const w
            fabs(weft_gap_at(&a->separation, &a->pair, paths->end));
 }
 
+void weft_share_load(const weft_paths *paths, weft_contact *run, int32_t count) {
+    for (int32_t i = 0; i < count; i++) {
+        double sharers = 1;
+        for (int32_t j = 0; j < count; j++)
+            if (j != i) sharers += fmax(1 - parting_of(paths, &run[i], &run[j]) / NEAR_FOOT, 0);
+        run[i].share /= sharers;
+    }
+}
+
 /* A vertex over an edge or in a shallow valley has a contact with each face there. They bear what
  * one would, so that its stiffness does not change as it slides. Returns how many are left. */
 static int32_t merge_contacts(const weft_paths *paths, weft_contact *run, int32_t count) {
@@ -162,12 +171,7 @@ static int32_t merge_contacts(const weft_paths *paths, weft_contact *run, int32_
             repeats |= parting_of(paths, &run[j], &run[i]) < SAME_FOOT;
         if (!repeats) run[kept++] = run[i];
     }
-    for (int32_t i = 0; i < kept; i++) {
-        double sharers = 1;
-        for (int32_t j = 0; j < kept; j++)
-            if (j != i) sharers += fmax(1 - parting_of(paths, &run[i], &run[j]) / NEAR_FOOT, 0);
-        run[i].share /= sharers;
-    }
+    weft_share_load(paths, run, kept);
     return kept;
 }
 
@@ -184,9 +188,7 @@ static void end_run(walk *self) {
     weft_contact_list *made = &self->bin->list;
     if (made->count > self->run + 1) {
         weft_contact *run = made->items + self->run;
-        const int32_t own = weft_first_of(&run->pair);
-        if (own < paths->mesh.point_count && !(weft_is_collider_point(&paths->mesh, own) &&
-                                               weft_is_with_solid(&paths->mesh, &run->pair)))
+        if (weft_may_share_load(&paths->mesh, &run->pair))
             made->count =
                 self->run + merge_contacts(paths, run, (int32_t)(made->count - self->run));
     }

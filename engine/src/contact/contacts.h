@@ -17,6 +17,7 @@ typedef struct weft_contact {
     double time_of_impact; /* of a pair whose paths are not clear, or else WEFT_NO_IMPACT */
     bool from_impact;      /* it stands for one, and is kept while it has a load */
     bool was_loaded;       /* when the step began */
+    bool was_absorbed;     /* once it has ended: as a hard impact, which lost its speed */
 
     double mass; /* kg of cloth that bear it */
     weft_barrier barrier;
@@ -85,6 +86,22 @@ void weft_contacts_release(weft_contacts *contacts);
 /* Makes `next` for the present paths, as far as each one's separation. With `solved`, `now` is what
  * Newton has been working on in this step. */
 void weft_find_contacts(weft_contacts *contacts, bool solved);
+
+/* Whether contacts with this pair's first part may describe one place, and so share a load. */
+static inline bool weft_may_share_load(const weft_collision_mesh *mesh,
+                                       const weft_primitive_pair *pair) {
+    const int32_t own = weft_first_of(pair);
+    return own < mesh->point_count &&
+           !(weft_is_collider_point(mesh, own) && weft_is_with_solid(mesh, pair));
+}
+
+static inline bool weft_shares_run(const weft_collision_mesh *mesh, const weft_primitive_pair *a,
+                                   const weft_primitive_pair *b) {
+    return weft_first_of(a) == weft_first_of(b) && weft_may_share_load(mesh, a);
+}
+
+/* Lessens the shares of all the contacts of one such vertex, as far as they are one. */
+void weft_share_load(const weft_paths *paths, weft_contact *run, int32_t count);
 
 /* Makes `next` the present list. */
 void weft_adopt_contacts(weft_contacts *contacts);

@@ -18,6 +18,10 @@ static const double EASING_TIME = 0.04, EASING_SPEED = 0.25; /* s, m/s */
 
 static const double LEAST_RANGE = 1e-6; /* m */
 
+/* m: a converged step leaves its contacts as deep as their loads explain, but for less than this.
+ */
+static const double CONVERGED_MISFIT = 1e-6;
+
 static const double DAMPING_RATIO = 0.7;
 
 /* A vertex that slides to the next triangle keeps its contact, if the normal turns less. */
@@ -133,14 +137,14 @@ static const void *find_forerunner(const weft_collision_mesh *mesh, const weft_c
 
 /* Whatever put a pair deeper than its last load explains, such as the scene's start, an edit or the
  * fail-safe, the range shrinks to fit and then grows back. So a contact never stores energy that no
- * force has put in. */
-static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *contact) {
+ * force has put in. A misfit of under `slack` is left alone. */
+static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *contact, double most,
+                                double slack) {
     const weft_paths *paths = paths_of(loads);
     const weft_collision_mesh *mesh = &paths->mesh;
     const weft_primitive_pair *pair = &contact->pair;
     const double range = weft_range_at_rest(&loads->contacts->broad_phase->neighbors, mesh, pair);
     weft_barrier barrier = weft_pair_barrier(mesh, pair, contact->separation.weights, range);
-    const double most = weft_pinch_pressure(loads->pinches, contact);
     const double first_gap = weft_first_gap(paths, pair);
     if (first_gap < range) {
         const double last_load = fmin(means_of(mesh, contact, loads->pressures).greater, most);
@@ -148,7 +152,7 @@ static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *con
         const double fitting = weft_is_with_solid(mesh, pair)
                                    ? first_gap + depth
                                    : first_gap / fmax(1 - depth / range, 1 - WEFT_SKIN_SHARE);
-        if (fitting < range) {
+        if (fitting < range - slack) {
             const double elapsed = paths->end_time - paths->start_time;
             const double eased =
                 fmin((range - fitting) * elapsed / (EASING_TIME + elapsed), EASING_SPEED * elapsed);
@@ -232,6 +236,42 @@ static double choose_pressure(const weft_loads *loads, const weft_contact *conta
     return fmin(at_depth, fmax(depth / (loads->step * loads->step), borne));
 }
 
+const weft_cached_pair *weft_find_cached_pair(const weft_loads *loads,
+                                              const weft_contact *contact) {
+    return find_forerunner(&paths_of(loads)->mesh, contact, loads->cache.items, loads->cache.count,
+                           sizeof(weft_cached_pair), offsetof(weft_cached_pair, normal));
+}
+
+static double depth_of(const weft_loads *loads, const weft_contact *contact) {
+    return contact->barrier.range -
+           weft_gap_at(&contact->separation, &contact->pair, paths_of(loads)->end);
+}
+
+/* All that follows from its barrier. `bearing` is the pressure that limits its friction. */
+static void complete_contact(const weft_loads *loads, const weft_cached_pair *cached,
+                             double pressure, double bearing, weft_contact *contact) {
+    const weft_paths *paths = paths_of(loads);
+    const weft_collision_mesh *mesh = &paths->mesh;
+    const side_means masses = means_of(mesh, contact, mesh->layout->mass);
+    contact->was_loaded = cached != NULL;
+    contact->mass = contact->share * (masses.lesser > 0 ? masses.lesser : masses.greater);
+    contact->tangent = weft_tangent_at(&contact->barrier, pressure);
+    contact->friction_limit =
+        weft_pair_friction(mesh, &contact->pair, contact->separation.weights) * contact->mass *
+        bearing;
+    contact->unslipped = weft_unslipped_sum(paths, &contact->pair, &contact->separation);
+    if (cached) contact->unslipped = vec3_subtract(contact->unslipped, cached->slip);
+    add_damping(loads, cached ? cached->pressure : 0, contact);
+    add_collider(paths, contact);
+}
+
+void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
+                       weft_contact *contact) {
+    contact->barrier = fit_barrier(loads, contact, most, CONVERGED_MISFIT);
+    const double pressure = weft_barrier_pressure(&contact->barrier, depth_of(loads, contact));
+    complete_contact(loads, cached, pressure, pressure, contact);
+}
+
 static void load_contact(const load_job *job, weft_contact *contact, tally *sums) {
     const weft_loads *loads = job->loads;
     const weft_paths *paths = paths_of(loads);
@@ -240,30 +280,15 @@ static void load_contact(const load_job *job, weft_contact *contact, tally *sums
     const weft_contact *old =
         find_forerunner(mesh, contact, now->items, job->solved ? now->count : 0, sizeof *old,
                         offsetof(weft_contact, separation.normal));
-    const weft_cached_pair *cached =
-        find_forerunner(mesh, contact, loads->cache.items, loads->cache.count, sizeof *cached,
-                        offsetof(weft_cached_pair, normal));
+    const weft_cached_pair *cached = weft_find_cached_pair(loads, contact);
     const double last_load = cached ? cached->pressure : 0;
     const double known =
         old ? weft_contact_pressure(old, paths->end) : (job->solved ? 0 : last_load);
 
-    contact->was_loaded = cached != NULL;
-    const side_means masses = means_of(mesh, contact, mesh->layout->mass);
-    contact->mass = contact->share * (masses.lesser > 0 ? masses.lesser : masses.greater);
-    contact->barrier = fit_barrier(loads, contact);
-    const double depth =
-        contact->barrier.range - weft_gap_at(&contact->separation, &contact->pair, paths->end);
-    contact->tangent =
-        weft_tangent_at(&contact->barrier, choose_pressure(loads, contact, depth, known, old));
-
-    const double bearing = fmin(known, contact->tangent.pressure);
-    contact->friction_limit =
-        weft_pair_friction(mesh, &contact->pair, contact->separation.weights) * contact->mass *
-        bearing;
-    contact->unslipped = weft_unslipped_sum(paths, &contact->pair, &contact->separation);
-    if (cached) contact->unslipped = vec3_subtract(contact->unslipped, cached->slip);
-    add_damping(loads, last_load, contact);
-    add_collider(paths, contact);
+    contact->barrier = fit_barrier(loads, contact, weft_pinch_pressure(loads->pinches, contact), 0);
+    const double depth = depth_of(loads, contact);
+    const double pressure = choose_pressure(loads, contact, depth, known, old);
+    complete_contact(loads, cached, pressure, fmin(known, pressure), contact);
 
     const double settled = weft_tangent_at(&contact->barrier, known).depth;
     const double change = known > 0 ? fabs(depth - settled) : depth;

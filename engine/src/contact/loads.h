@@ -31,6 +31,14 @@ void weft_begin_loads(weft_loads *loads, double h);
 /* Completes the contacts' `next`. Returns how many differ from `now` by enough to solve again. */
 int32_t weft_find_loads(weft_loads *loads, bool solved);
 
+/* What the last step left of this contact, or NULL. */
+const weft_cached_pair *weft_find_cached_pair(const weft_loads *loads, const weft_contact *contact);
+
+/* Completes one contact as Newton would leave it at the paths' end, where its load and its depth
+ * agree. `most` is the cap of its pinch. */
+void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
+                       weft_contact *contact);
+
 /* Replaces the cache by the contacts that have a load at these positions, and the rows' pressures
  * and normals by theirs. */
 void weft_cache_loads(weft_loads *loads, const vec3 *positions);

@@ -111,7 +111,7 @@ weft_recovery weft_pipeline_recover(weft_pipeline *pipeline, double *x) {
 }
 
 /* Paths that the fail-safe has changed stay so for as long as the end that they came from. */
-static void place_end(weft_pipeline *pipeline, double time, const double *x) {
+void weft_pipeline_place_end(weft_pipeline *pipeline, double time, const double *x) {
     weft_paths *paths = &pipeline->paths;
     const weft_layout *layout = paths->mesh.layout;
     const bool has_colliders = pipeline->has_end && time == paths->end_time;
@@ -143,7 +143,7 @@ static bool find_contacts(weft_pipeline *pipeline, double time, const double *x,
     weft_contacts *contacts = &pipeline->contacts;
     const bool solved = progress != WEFT_GUESSED;
     if (!solved) weft_forget_pinches(&pipeline->pinches);
-    place_end(pipeline, time, x);
+    weft_pipeline_place_end(pipeline, time, x);
     weft_find_contacts(contacts, solved);
     pipeline->is_clear = !contacts->has_impacts;
     weft_index_contacts(&pipeline->next_incidence, &pipeline->arena, &contacts->next,
@@ -211,57 +211,73 @@ void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, v
     }
 }
 
-/* A method that remembers earlier steps would turn a sudden stop into a bounce. So after a hard
- * impact that the step was too long to follow, the two sides move together. A damping of the user's
- * own is left to act. Returns whether it changed v. */
-static bool absorb_impact(const weft_pipeline *pipeline, const weft_contact *contact, double *v,
-                          vec3 *impulses) {
-    const weft_collision_mesh *mesh = &pipeline->paths.mesh;
-    const weft_layout *layout = mesh->layout;
-    const weft_collider *collider = weft_pair_collider(mesh, &contact->pair);
-    const double h = pipeline->loads.step, *weights = contact->separation.weights;
-    if (contact->was_loaded || (collider && collider->damping != WEFT_AUTO) ||
-        h * h * contact->tangent.stiffness < M_PI * M_PI)
-        return false;
-    double inverse_mass = 0, last_load = 0;
+double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                             const vec3 v[4]) {
     vec3 velocity = contact->collider_velocity;
-    for (int32_t k = 0; k < 4; k++) {
-        const int32_t row = contact->pair.points[k];
-        if (row >= layout->rows) continue;
-        inverse_mass += weights[k] * weights[k] * layout->inverse_mass[row];
-        last_load = fmax(last_load, pipeline->loads.pressures[row]);
-        velocity = vec3_add_scaled(velocity, weights[k], weft_row_get(layout, v, row));
-    }
-    const double pressure = weft_contact_pressure(contact, pipeline->unresolved);
-    if (h * (pressure - last_load) < HARD_IMPACT || contact->mass * inverse_mass < 0.25)
-        return false;
-    const double impulse = -vec3_dot(velocity, contact->separation.normal) / inverse_mass;
+    for (int32_t k = 0; k < 4; k++)
+        velocity = vec3_add_scaled(velocity, contact->separation.weights[k], v[k]);
+    return -vec3_dot(velocity, contact->separation.normal) /
+           weft_contact_inverse_mass(mesh, contact);
+}
+
+double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {
+    const weft_layout *layout = mesh->layout;
+    vec3 before[4];
+    weft_gather_rows(layout, &contact->pair, v, before);
+    const double impulse = weft_stopping_impulse(mesh, contact, before);
     for (int32_t k = 0; k < 4; k++) {
         const int32_t row = contact->pair.points[k];
         if (row < layout->rows)
-            weft_row_add(layout, v, row,
-                         vec3_scale(impulse * weights[k] * layout->inverse_mass[row],
-                                    contact->separation.normal));
+            weft_row_add(
+                layout, v, row,
+                vec3_scale(impulse * contact->separation.weights[k] * layout->inverse_mass[row],
+                           contact->separation.normal));
     }
-    weft_push_pair_holders(mesh, impulses, &contact->pair, weights, pipeline->unresolved,
-                           vec3_scale(impulse, contact->separation.normal));
-    return true;
+    return impulse;
+}
+
+/* A method that remembers earlier steps would turn a sudden stop into a bounce. So after a hard
+ * impact that the step was too long to follow, the two sides move together. A damping of the user's
+ * own is left to act. */
+static bool is_hard_impact(const weft_pipeline *pipeline, const weft_contact *contact) {
+    const weft_collision_mesh *mesh = &pipeline->paths.mesh;
+    const weft_collider *collider = weft_pair_collider(mesh, &contact->pair);
+    const double h = pipeline->loads.step;
+    if (contact->was_loaded || (collider && collider->damping != WEFT_AUTO) ||
+        h * h * contact->tangent.stiffness < M_PI * M_PI)
+        return false;
+    double last_load = 0;
+    for (int32_t k = 0; k < 4; k++)
+        if (!weft_is_collider_point(mesh, contact->pair.points[k]))
+            last_load = fmax(last_load, pipeline->loads.pressures[contact->pair.points[k]]);
+    const double pressure = weft_contact_pressure(contact, pipeline->unresolved);
+    return h * (pressure - last_load) >= HARD_IMPACT &&
+           contact->mass * weft_contact_inverse_mass(mesh, contact) >= 0.25;
 }
 
 bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end,
                           vec3 *impulses) {
     const weft_contact_list *contacts = &pipeline->contacts.now;
+    const weft_collision_mesh *mesh = &pipeline->paths.mesh;
     bool changed = false;
-    place_end(pipeline, end_time, end.x);
-    for (size_t i = 0; i < contacts->count; i++)
-        changed |= absorb_impact(pipeline, &contacts->items[i], end.v, impulses);
+    weft_pipeline_place_end(pipeline, end_time, end.x);
+    for (size_t i = 0; i < contacts->count; i++) {
+        weft_contact *contact = &contacts->items[i];
+        contact->was_absorbed = is_hard_impact(pipeline, contact);
+        if (!contact->was_absorbed) continue;
+        const double impulse = weft_stop_contact(mesh, contact, end.v);
+        weft_push_pair_holders(mesh, impulses, &contact->pair, contact->separation.weights,
+                               pipeline->unresolved,
+                               vec3_scale(impulse, contact->separation.normal));
+        changed = true;
+    }
     weft_cache_loads(&pipeline->loads, pipeline->unresolved);
     return changed;
 }
 
 /* Does nothing twice for one end. */
 static void resolve_impacts(weft_pipeline *pipeline, double time, const double *x) {
-    place_end(pipeline, time, x);
+    weft_pipeline_place_end(pipeline, time, x);
     if (pipeline->is_clear) return;
     pipeline->report = weft_resolve_impacts(&pipeline->zones);
     pipeline->is_clear = pipeline->is_resolved = true;

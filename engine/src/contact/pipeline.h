@@ -63,6 +63,9 @@ typedef struct weft_recovery {
  */
 weft_recovery weft_pipeline_recover(weft_pipeline *pipeline, double *x);
 
+/* Ends the paths here, without a search. */
+void weft_pipeline_place_end(weft_pipeline *pipeline, double time, const double *x);
+
 /* Finds the contacts along straight paths from the start to here, and makes them linear here. */
 void weft_pipeline_detect(weft_pipeline *pipeline, double time, const double *x);
 
@@ -88,6 +91,30 @@ bool weft_pipeline_would_stretch(weft_pipeline *pipeline, double time, const dou
 
 /* Comes after that, and changes the end of the step until no path has an impact. */
 weft_impact_report weft_pipeline_resolve(weft_pipeline *pipeline, weft_phase end, vec3 *impulses);
+
+/* A pair's part of a state vector, which is 0 for a collider's points. */
+static inline void weft_gather_rows(const weft_layout *layout, const weft_primitive_pair *pair,
+                                    const double *vector, vec3 own[4]) {
+    for (int32_t k = 0; k < 4; k++)
+        own[k] = pair->points[k] < layout->rows ? weft_row_get(layout, vector, pair->points[k])
+                                                : (vec3){0};
+}
+
+/* 1/kg: the speed that a unit impulse gives its two sides apart. */
+static inline double weft_contact_inverse_mass(const weft_collision_mesh *mesh,
+                                               const weft_contact *contact) {
+    const double *weights = contact->separation.weights;
+    double sum = 0;
+    for (int32_t k = 0; k < 4; k++)
+        sum += weights[k] * weights[k] * weft_point_inverse_mass(mesh, contact->pair.points[k]);
+    return sum;
+}
+
+/* N s along its normal: what leaves its two sides moving together. The second applies that to v.
+ */
+double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                             const vec3 v[4]);
+double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v);
 
 /* The law of one of the present contacts. */
 static inline weft_contact_law weft_law_at(const weft_layout *layout, const weft_contact *contact,

@@ -254,4 +254,5 @@ const weft_force_type weft_bending_force = {
     .add_jacobian = add_jacobian,
     .energy = energy,
     .add_rates = add_rates,
+    .is_internal = true,
 };

@@ -114,7 +114,7 @@ static void add_force(const weft_term *term, const weft_evaluation *at, weft_ran
         weft_row_add(term->layout, f, row, pushes_of(term)->forces[row]);
 }
 
-/* Only the rows that can move have a weight in it, and none does if it is idle. */
+/* Only the rows that have columns have a weight in it, and none does if it is idle. */
 static weft_contact_block block_of(const contact_job *job, int32_t index) {
     const weft_contact *contact = &contacts_of(job->term)->items[index];
     const weft_assembly *assembly = job->assembly;
@@ -125,7 +125,9 @@ static weft_contact_block block_of(const contact_job *job, int32_t index) {
     for (int32_t k = 0; k < 4; k++) {
         const int32_t point = contact->pair.points[k];
         const double own = weft_point_inverse_mass(&job->term->contact->pipeline.paths.mesh, point);
-        if (own == 0) continue;
+        if (point >= job->term->layout->rows ||
+            !weft_wants_column(assembly, job->term->layout, point))
+            continue;
         block.rows[k] = point;
         block.weights[k] = contact->separation.weights[k];
         inverse_mass += own * block.weights[k] * block.weights[k];

@@ -98,7 +98,9 @@ static void add_couplings(const weft_term *term, const weft_evaluation *at,
         const mat3 block = weft_tether_block(&c.tether, c.velocity, assembly);
         weft_add_diagonal(assembly, c.a, block);
         weft_add_diagonal(assembly, c.b, block);
-        if (term->layout->mass[c.a] == 0 || term->layout->mass[c.b] == 0) continue;
+        if (!weft_wants_column(assembly, term->layout, c.a) ||
+            !weft_wants_column(assembly, term->layout, c.b))
+            continue;
         weft_matrix_add_loose(assembly->matrix, c.a, c.b, -1, block.at);
         weft_matrix_add_loose(assembly->matrix, c.b, c.a, -1, block.at);
     }

@@ -61,6 +61,8 @@ struct weft_force_type {
     bool can_add_energy; /* beyond what `energy` and model/top_speed.h account for */
     bool rates_vary;     /* with the state */
     bool runs_on_gpu;    /* shaders/compute has it too */
+    bool reads_start;    /* it varies smoothly with start_x, and its Jacobian heeds `c` */
+    bool is_internal;    /* only materials and springs set it, which spares gradients work */
 };
 
 #define WEFT_DECLARE_FORCE(name) extern const weft_force_type weft_##name##_force;

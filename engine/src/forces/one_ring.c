@@ -38,7 +38,7 @@ void weft_add_normal_couplings(const weft_one_rings *rings, const double *x, int
         const int32_t corners[] = {row, rings->items[i].j, rings->items[i].k};
         for (int32_t k = 0; k < 3; k++) {
             const int32_t column = corners[k];
-            if (layout->mass[column] == 0) continue;
+            if (!weft_wants_column(assembly, layout, column)) continue;
             const vec3 facing =
                 weft_row_span(layout, x, corners[(k + 1) % 3], corners[(k + 2) % 3]);
             const mat3 block = mat3_multiply(by_normal, mat3_cross(facing));

@@ -56,7 +56,8 @@ static void add_couplings(const weft_term *term, const weft_evaluation *at,
     for (int32_t row = 0; row < layout->rows; row++)
         if (layout->mass[row] > 0)
             for (int32_t other = 0; other < layout->rows; other++) {
-                if (layout->mass[other] == 0 || !find_pull(term, at->x, row, other, &pull))
+                if (!weft_wants_column(assembly, layout, other) ||
+                    !find_pull(term, at->x, row, other, &pull))
                     continue;
                 const mat3 block = weft_tether_block(&pull, (vec3){0}, assembly);
                 weft_matrix_add_loose(assembly->matrix, row, other, -1, block.at);

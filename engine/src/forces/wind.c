@@ -85,6 +85,16 @@ static bool lags_normals(const weft_evaluation *at) {
     return at->lag > 0;
 }
 
+static const double *places_of(const weft_evaluation *at) {
+    return lags_normals(at) ? at->start_x : at->x;
+}
+
+/* Of the derivatives by those. */
+static double place_weight(const weft_evaluation *at, const weft_assembly *assembly) {
+    if (!weft_wants_exact(assembly)) return 0;
+    return lags_normals(at) ? assembly->c : assembly->b;
+}
+
 static double eddy_time(const weft_term *term, const weft_evaluation *at) {
     return term->layout->state->in_preroll ? 0 : at->time;
 }
@@ -92,13 +102,13 @@ static double eddy_time(const weft_term *term, const weft_evaluation *at) {
 static vec3 air_at_row(const weft_term *term, const weft_evaluation *at, int32_t row) {
     const wind *self = term->data;
     if (self->turbulence.count == 0) return self->air;
-    const vec3 x = weft_row_get(term->layout, lags_normals(at) ? at->start_x : at->x, row);
+    const vec3 x = weft_row_get(term->layout, places_of(at), row);
     return vec3_add(self->air, weft_eddy_velocity(&self->turbulence, x, eddy_time(term, at)));
 }
 
 static patch patch_of(const weft_term *term, const weft_evaluation *at, int32_t row) {
     const wind *self = term->data;
-    const vec3 sum = weft_ring_normal(&self->rings, lags_normals(at) ? at->start_x : at->x, row);
+    const vec3 sum = weft_ring_normal(&self->rings, places_of(at), row);
     const double length = vec3_length(sum),
                  area = self->area_per_mass[row] * term->layout->mass[row];
     patch p = {.w =
@@ -137,11 +147,12 @@ static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_
                                            p.speed > 0 ? p.normal * p.across / p.speed : 0, w);
         const mat3 drag = mat3_add_outer(mat3_scalar(p.tangential), 1, p.n, right);
         weft_add_diagonal(assembly, row, mat3_scale(assembly->a, drag));
-        if (!weft_wants_exact(assembly) || lags_normals(at)) continue;
+        if (place_weight(at, assembly) == 0) continue;
         const mat3 shear =
             weft_eddy_gradient(&((const wind *)term->data)->turbulence,
-                               weft_row_get(term->layout, at->x, row), eddy_time(term, at));
-        weft_add_diagonal(assembly, row, mat3_scale(-assembly->b, mat3_multiply(drag, shear)));
+                               weft_row_get(term->layout, places_of(at), row), eddy_time(term, at));
+        weft_add_diagonal(assembly, row,
+                          mat3_scale(-place_weight(at, assembly), mat3_multiply(drag, shear)));
     }
 }
 
@@ -150,14 +161,16 @@ static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_
 static void add_couplings(const weft_term *term, const weft_evaluation *at,
                           const weft_assembly *assembly) {
     const wind *self = term->data;
-    if (!weft_wants_exact(assembly) || lags_normals(at)) return;
+    weft_assembly by_places = *assembly;
+    by_places.b = place_weight(at, assembly);
+    if (by_places.b == 0) return;
     for (int32_t row = 0; row < term->layout->rows; row++) {
         const patch p = patch_of(term, at, row);
         const mat3 by_normal = mat3_multiply(mat3_add_outer(mat3_scalar(p.across), 1, p.n, p.w),
                                              mat3_add_outer(mat3_scalar(1), -1, p.n, p.n));
-        weft_add_normal_couplings(&self->rings, at->x, row,
+        weft_add_normal_couplings(&self->rings, places_of(at), row,
                                   mat3_scale(excess_of(&p) * p.inverse_length, by_normal),
-                                  assembly);
+                                  &by_places);
     }
 }
 
@@ -185,4 +198,5 @@ const weft_force_type weft_wind_force = {
     .add_couplings = add_couplings,
     .add_rates = add_rates,
     .rates_vary = true,
+    .reads_start = true,
 };

@@ -45,6 +45,7 @@ typedef struct iteration {
     bool is_small_everywhere; /* the latest update */
     int32_t contact_age;      /* iterations since the contacts were updated */
     int32_t vain_updates;
+    bool has_stale_contacts; /* the last update changed them, and was not found to be enough */
     double least_fresh_size; /* of the updates that came right after one of the contacts */
     double first_size, size; /* of the first update and of the latest, over what is allowed */
     double last_descent;     /* of the previous update, or 0 if the forces have changed since */
@@ -232,35 +233,46 @@ static bool renew_contacts(iteration *it, bool converged) {
     const bool may_end = converged && (it->newton->is_automatic || it->contact_age == 1);
     if (converged && it->contact_age == 1) it->vain_updates++;
     it->contact_age = 0;
-    if (!update_contacts(it, may_end ? WEFT_CONVERGED : WEFT_MOVED)) return false;
+    it->has_stale_contacts = update_contacts(it, may_end ? WEFT_CONVERGED : WEFT_MOVED);
+    if (!it->has_stale_contacts) return false;
     it->last_descent = 0;
     find_residual(it);
     return true;
 }
 
+static weft_status iterate(iteration *it, weft_error *error) {
+    const weft_newton *newton = it->newton;
+    for (; it->count < newton->most_iterations; it->count++) {
+        WEFT_TRY(find_update(it, error));
+        const bool converged = it->size < 1;
+        if (newton->most_iterations == 1 || it->is_small_everywhere)
+            move(it, it->state.v, 1, newton->update);
+        else if (newton->system->exact_jacobian)
+            backtrack(it);
+        else
+            search_line(it, choose_direction(it, converged), converged ? 1 : FARTHEST);
+        if (newton->most_iterations == 1 || it->is_extra) return WEFT_OK;
+        if (renew_contacts(it, converged) || !converged) continue;
+        if (it->size < it->calm || it->count + 1 == newton->most_iterations) return WEFT_OK;
+        it->is_extra = true;
+    }
+    newton->stats->newton_limit_steps++;
+    /* Contacts that are still changing would do so in a step of any length. */
+    return newton->must_converge && it->size >= 1
+               ? WEFT_FAIL(error, WEFT_DIVERGED, "Newton did not converge")
+               : WEFT_OK;
+}
+
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
                               const double *guess, weft_phase solution, weft_error *error) {
+    const weft_system *system = newton->system;
     iteration it = {.newton = newton, .equation = equation, .state = solution};
     move(&it, guess, 0, NULL);
     update_contacts(&it, WEFT_GUESSED);
     find_residual(&it);
-    for (; it.count < newton->most_iterations; it.count++) {
-        WEFT_TRY(find_update(&it, error));
-        const bool converged = it.size < 1;
-        if (newton->most_iterations == 1 || it.is_small_everywhere)
-            move(&it, solution.v, 1, newton->update);
-        else if (newton->system->exact_jacobian)
-            backtrack(&it);
-        else
-            search_line(&it, choose_direction(&it, converged), converged ? 1 : FARTHEST);
-        if (newton->most_iterations == 1 || it.is_extra) return WEFT_OK;
-        if (renew_contacts(&it, converged) || !converged) continue;
-        if (it.size < it.calm || it.count + 1 == newton->most_iterations) return WEFT_OK;
-        it.is_extra = true;
-    }
-    newton->stats->newton_limit_steps++;
-    /* Contacts that are still changing would do so in a step of any length. */
-    return newton->must_converge && it.size >= 1
-               ? WEFT_FAIL(error, WEFT_DIVERGED, "Newton did not converge")
-               : WEFT_OK;
+    WEFT_TRY(iterate(&it, error));
+    if (system->solved)
+        system->solved(system->self, equation, solution,
+                       it.count < newton->most_iterations && !it.has_stale_contacts);
+    return WEFT_OK;
 }

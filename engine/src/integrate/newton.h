@@ -5,12 +5,6 @@
 #include "integrate/system.h"
 #include "weft/step.h"
 
-/* M (v - base_v) = gamma f(time, base_x + gamma v, v) */
-typedef struct weft_implicit_equation {
-    double time, gamma;
-    const double *base_x, *base_v;
-} weft_implicit_equation;
-
 typedef struct weft_newton {
     const weft_system *system;
     weft_stats *stats;

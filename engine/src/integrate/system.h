@@ -26,6 +26,12 @@ typedef struct weft_linear_problem {
 /* How far Newton has come with an equation. */
 typedef enum weft_progress { WEFT_GUESSED, WEFT_MOVED, WEFT_CONVERGED } weft_progress;
 
+/* M (v - base_v) = gamma f(time, base_x + gamma v, v) */
+typedef struct weft_implicit_equation {
+    double time, gamma;
+    const double *base_x, *base_v;
+} weft_implicit_equation;
+
 typedef struct weft_system {
     void *self;
     int32_t size;       /* of x and of v: a multiple of WEFT_PACKET */
@@ -48,6 +54,11 @@ typedef struct weft_system {
     /* Contacts are made linear about an iterate, and may be found again here. Returns whether the
      * forces have changed, in which case Newton goes on. It may be NULL. */
     bool (*update_contacts)(void *self, weft_point at, weft_progress progress);
+
+    /* Hears where Newton has ended, and whether that solves the equation with contacts that are up
+     * to date. It may be NULL. */
+    void (*solved)(void *self, const weft_implicit_equation *equation, weft_phase solution,
+                   bool converged);
 
     /* Writes what integrate/quadrature.h integrates, right after `accelerate` at the same point, or
      * right after a solve that ended there. Only a system that turns that on needs it. */

@@ -116,6 +116,54 @@ void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row) {
     for (int32_t i = 0; i < size * size; i++) diagonal[i] = i % (size + 1) == 0;
 }
 
+static mat3 transpose_of(const double *block) {
+    mat3 own;
+    memcpy(own.at, block, sizeof own.at);
+    return mat3_transpose(own);
+}
+
+static void swap_transposed(double *a, double *b) {
+    const mat3 first = transpose_of(a), second = transpose_of(b);
+    memcpy(a, second.at, sizeof second.at);
+    memcpy(b, first.at, sizeof first.at);
+}
+
+static void gather_loose_blocks(weft_matrix *matrix) {
+    size_t kept = 0;
+    for (size_t k = 0; k < matrix->loose_count; k++) {
+        const weft_loose_block block = matrix->loose[k];
+        const int32_t slot = weft_pattern_slot(matrix->pattern, block.row, block.column);
+        if (slot < 0) matrix->loose[kept++] = block;
+        for (int32_t i = 0; slot >= 0 && i < 9; i++)
+            weft_matrix_block(matrix, slot)[i] += block.entries[i];
+    }
+    matrix->loose_count = kept;
+}
+
+void weft_matrix_transpose(weft_matrix *matrix) {
+    const weft_pattern *pattern = matrix->pattern;
+    gather_loose_blocks(matrix);
+    for (int32_t row = 0; row < weft_matrix_rows(matrix); row++) {
+        swap_transposed(weft_matrix_diagonal(matrix, row), weft_matrix_diagonal(matrix, row));
+        for (int32_t s = pattern->diagonal_slot[row] + 1; s < pattern->diagonal_slot[row + 1]; s++)
+            swap_transposed(weft_matrix_block(matrix, s),
+                            weft_matrix_block(matrix, pattern->upper_count + s));
+    }
+    for (size_t k = 0; k < matrix->loose_count; k++) {
+        weft_loose_block *block = &matrix->loose[k];
+        const int32_t row = block->row;
+        block->row = block->column;
+        block->column = row;
+        swap_transposed(block->entries, block->entries);
+    }
+    for (size_t k = 0; k < matrix->contact_count; k++)
+        matrix->contacts[k].block = mat3_transpose(matrix->contacts[k].block);
+    for (size_t k = 0; k < matrix->outer_count; k++) {
+        const weft_outer_product outer = matrix->outer[k];
+        matrix->outer[k] = (weft_outer_product){outer.scale, outer.right, outer.left};
+    }
+}
+
 typedef struct product {
     const weft_matrix_kernels *kernels;
     const weft_matrix *matrix;

@@ -115,6 +115,10 @@ static inline bool weft_matrix_leaves_pattern(const weft_matrix *matrix) {
  * must have nothing there. */
 void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row);
 
+/* For an unsymmetric one with blocks of size 3. Loose blocks that have a place in the pattern go
+ * there. */
+void weft_matrix_transpose(weft_matrix *matrix);
+
 /* y = A x */
 void weft_matrix_multiply(const weft_matrix *matrix, weft_thread_pool *pool, const double *x,
                           double *y);

@@ -26,6 +26,10 @@ typedef struct weft_assembly {
      */
     const double *from_x;
     double overshoot;
+    /* For the adjoint, in an exact matrix: -c df/dstart_x is added too, and fixed particles keep
+     * their columns. Their rows then mean nothing. */
+    double c;
+    bool has_fixed_columns;
 } weft_assembly;
 
 /* For each row, bounds on the squared frequency (1/s^2) and the damping rate (1/s) of its modes. */
@@ -44,6 +48,11 @@ static inline double weft_or_automatic(double value, double automatic) {
 
 static inline bool weft_wants_exact(const weft_assembly *assembly) {
     return !assembly->matrix->symmetric;
+}
+
+static inline bool weft_wants_column(const weft_assembly *assembly, const weft_layout *layout,
+                                     int32_t row) {
+    return layout->mass[row] > 0 || assembly->has_fixed_columns;
 }
 
 /* Adds s times `block` at a slot, unless the matrix does not store that slot. */

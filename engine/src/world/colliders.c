@@ -83,7 +83,7 @@ static const weft_field COLLIDER[] = {
      "Repeats the animation or the cache.", .variants = 1 << WEFT_SHAPE_MESH},
     {WEFT_MEMBER(weft_collider, lead_in), "mesh.lead_in", "s", WEFT_NOT_NEGATIVE,
      WEFT_EDIT_COLLIDERS, "The end of the preroll, in which it goes to its first frame.",
-     .variants = 1 << WEFT_SHAPE_MESH},
+     WEFT_JUMPS_AT_ZERO, .variants = 1 << WEFT_SHAPE_MESH},
     {WEFT_MEMBER(weft_collider, category), "category", "", WEFT_FROM(0, INT32_MAX),
      WEFT_EDIT_COLLIDERS, "The categories that it is of, a bit each: a sum of 1, 2, 4 and so on.",
      WEFT_ON_GPU},

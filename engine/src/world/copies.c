@@ -16,6 +16,7 @@ weft_status weft_world_clone(const weft_world *world, weft_world **copy, weft_er
     *twin = *world;
     twin->cache = NULL;
     twin->offload = (weft_offload){0};
+    twin->hooks = NULL;
     weft_walk walk = weft_copying_walk();
     weft_walk_world(&walk, twin, share_surface);
     if (walk.failed) {

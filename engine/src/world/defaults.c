@@ -35,6 +35,8 @@ static const weft_table OTHERS[] = {
     STRUCT(weft_gltf_node, WEFT_GLTF_NODE_INIT),
     STRUCT(weft_gltf_clip, WEFT_GLTF_CLIP_INIT),
     STRUCT(weft_rig, WEFT_RIG_INIT),
+    STRUCT(weft_tape_info, WEFT_TAPE_INFO_INIT),
+    STRUCT(weft_backward, WEFT_BACKWARD_INIT),
     STRUCT(weft_look, WEFT_LOOK_INIT),
     STRUCT(weft_stats, WEFT_STATS_INIT),
     STRUCT(weft_measures, WEFT_MEASURES_INIT),

@@ -33,7 +33,8 @@ static void assemble(weft_step *step, const weft_linear_problem *problem) {
     weft_cache *cache = step->cache;
     const weft_evaluation at = weft_step_evaluation(step, problem->at);
     const double start = weft_seconds();
-    weft_assembly assembly = {&cache->matrix, problem->a, problem->b, cache->assembled_x, 0.5};
+    weft_assembly assembly = {&cache->matrix, problem->a, problem->b, cache->assembled_x,
+                              .overshoot = 0.5};
     /* The first guess goes on along the chord of the last step, which doubles its overshoot. The
      * linearised step has no second try, and the tension of its overshoot steadies it. */
     if (!step->has_assembled) {
@@ -75,6 +76,13 @@ static bool update_contacts(void *self, weft_point point, weft_progress progress
     return changed;
 }
 
+static void solved(void *self, const weft_implicit_equation *equation, weft_phase solution,
+                   bool converged) {
+    const weft_step *step = self;
+    const weft_step_hooks *hooks = step->world->hooks;
+    if (hooks) hooks->solved(hooks->self, step, equation, solution, converged);
+}
+
 static void integrand(void *self, weft_point point, bool is_solution, double *q) {
     weft_find_reactions(self, point, is_solution, (vec3 *)q);
 }
@@ -88,6 +96,7 @@ weft_system weft_dynamics_of(const weft_mechanics *mechanics) {
         .solve = solve,
         .judge_update = judge_update,
         .update_contacts = update_contacts,
+        .solved = solved,
         .integrand = integrand,
     };
 }

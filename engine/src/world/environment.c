@@ -42,8 +42,8 @@ static const weft_field WIND[] = {
      WEFT_EDIT_FORCES, "The speed of the eddies, as a share of the wind's.", .usual = {0, 1},
      .implied = 0.3},
     {WEFT_MEMBER(weft_wind, turbulence_size), "turbulence.size", "m", WEFT_NOT_NEGATIVE,
-     WEFT_EDIT_FORCES, "The width of the largest eddies; 0 for half a metre.", WEFT_ON_GPU,
-     .usual = {0.05, 10}},
+     WEFT_EDIT_FORCES, "The width of the largest eddies; 0 for half a metre.",
+     WEFT_ON_GPU | WEFT_JUMPS_AT_ZERO, .usual = {0.05, 10}},
     {WEFT_MEMBER(weft_wind, turbulence_seed), "turbulence.seed", "", WEFT_ANY, WEFT_EDIT_FORCES,
      "The same seed gives the same eddies.", WEFT_ON_GPU},
 };

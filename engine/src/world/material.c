@@ -34,12 +34,13 @@ static const weft_field FABRIC[] = {
      .usual = {1e-5, 1}},
     {WEFT_MEMBER(weft_fabric, strain_limit), "strain_limit", "", WEFT_NOT_NEGATIVE,
      WEFT_EDIT_MATERIALS, "The strain past which it stiffens sharply; 0 for none.",
-     .usual = {1e-3, 1}},
+     WEFT_JUMPS_AT_ZERO, .usual = {1e-3, 1}},
     {WEFT_MEMBER(weft_fabric, shrink), "shrink", "", WEFT_BETWEEN(-INFINITY, 1),
      WEFT_EDIT_MATERIALS, "The share by which the warp and the weft shorten. Under 0 they grow.",
      WEFT_PER_AXIS, .usual = {-0.5, 0.5}},
     {WEFT_MEMBER(weft_fabric, yield_curvature), "yield_curvature", "1/m", WEFT_NOT_NEGATIVE,
-     WEFT_EDIT_MATERIALS, "A sharper fold leaves a crease; 0 for none.", .usual = {1, 1000}},
+     WEFT_EDIT_MATERIALS, "A sharper fold leaves a crease; 0 for none.", WEFT_JUMPS_AT_ZERO,
+     .usual = {1, 1000}},
 };
 const weft_table weft_fabric_table = {WEFT_TABLE(weft_fabric, WEFT_FABRIC_INIT, FABRIC)};
 

@@ -260,6 +260,7 @@ void weft_mechanics_assemble(const weft_mechanics *mechanics, const weft_evaluat
         if (term->type->add_couplings) term->type->add_couplings(term, at, assembly);
     }
     weft_matrix_index_contacts(assembly->matrix);
+    if (assembly->has_fixed_columns) return;
     for (int32_t i = 0; i < layout->fixed_count; i++)
         weft_matrix_isolate_row(assembly->matrix, layout->fixed_rows[i]);
 }

@@ -38,7 +38,7 @@ int32_t weft_parameter_count(void) {
 }
 
 int32_t weft_find_parameter(const char *path) {
-    weft_path parsed;
+    weft_value_path parsed;
     return weft_parse_path(path, &parsed, NULL) == WEFT_OK ? parsed.parameter : -1;
 }
 

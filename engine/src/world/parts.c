@@ -2,6 +2,7 @@
 
 #include "core/validate.h"
 #include "world/cloth.h"
+#include "world/pin_motions.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -155,8 +156,13 @@ static weft_status get_collider_mesh(const weft_world *world, const weft_address
     return WEFT_OK;
 }
 
+static bool is_of_pins(const weft_address *at) {
+    return strstr(at->part.path, "pins") != NULL;
+}
+
 static weft_status get_motion(const weft_world *world, const weft_address *at, void *self,
                               weft_error *error) {
+    if (is_of_pins(at)) return weft_get_pin_motion(world, at->items[0], at->items[1], self, error);
     WEFT_TRY(weft_require_index("collider", at->items[0], world->model.collider_count, error));
     *(weft_motion *)self = world->model.colliders[at->items[0]].motion;
     return WEFT_OK;
@@ -164,6 +170,7 @@ static weft_status get_motion(const weft_world *world, const weft_address *at, v
 
 static weft_status set_motion(weft_world *world, const weft_address *at, const void *self,
                               weft_error *error) {
+    if (is_of_pins(at)) return weft_set_pin_motion(world, at->items[0], at->items[1], self, error);
     weft_collider collider = WEFT_COLLIDER_INIT;
     WEFT_TRY(get_collider(world, at, &collider, error));
     collider.motion = self;
@@ -172,22 +179,24 @@ static weft_status set_motion(weft_world *world, const weft_address *at, const v
 
 static weft_status get_key(const weft_world *world, const weft_address *at, void *self,
                            weft_error *error) {
+    const int32_t key = at->items[weft_count_items(&at->part) - 1];
     weft_motion motion = WEFT_MOTION_INIT;
     WEFT_TRY(get_motion(world, at, &motion, error));
-    if (at->items[1] < 0 || at->items[1] >= motion.key_count)
-        return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no key %d: collider %d has %d",
-                         at->items[1], at->items[0], motion.key_count);
-    *(weft_motion_key *)self = motion.keys[at->items[1]];
+    if (key < 0 || key >= motion.key_count)
+        return WEFT_FAIL(error, WEFT_BAD_INPUT, "there is no key %d: the motion has %d", key,
+                         motion.key_count);
+    *(weft_motion_key *)self = motion.keys[key];
     return WEFT_OK;
 }
 
 static weft_status set_key(weft_world *world, const weft_address *at, const void *self,
                            weft_error *error) {
-    weft_motion motion = world->model.colliders[at->items[0]].motion;
+    weft_motion motion = WEFT_MOTION_INIT;
+    WEFT_TRY(get_motion(world, at, &motion, error));
     weft_motion_key *keys = weft_allocate(motion.key_count, sizeof *keys);
     if (!keys) return WEFT_OUT_OF_MEMORY(error);
     WEFT_COPY_ITEMS(keys, motion.keys, motion.key_count);
-    keys[at->items[1]] = *(const weft_motion_key *)self;
+    keys[at->items[weft_count_items(&at->part) - 1]] = *(const weft_motion_key *)self;
     motion.keys = keys;
     const weft_status status = set_motion(world, at, &motion, error);
     weft_free(keys);
@@ -204,6 +213,10 @@ static const weft_part PARTS[] = {
     {"cloth.*.fabrics.*", &weft_fabric_table, get_fabric, set_fabric, weft_world_cloth_count,
      .first_listed = 1},
     {"cloth.*", &weft_material_table, get_material, set_material, .count = weft_world_cloth_count},
+    {"cloth.*.pins.*.motion", &weft_motion_table, get_motion, set_motion,
+     .count = weft_world_cloth_count},
+    {"cloth.*.pins.*.motion.keys.*", &weft_motion_key_table, get_key, set_key,
+     .count = weft_world_cloth_count},
     {"colliders.*", &weft_collider_table, get_collider, set_collider,
      .count = weft_world_collider_count},
     {"colliders.*.mesh", &weft_collider_mesh_table, get_collider_mesh,
@@ -227,6 +240,12 @@ weft_part weft_part_at(int32_t index) {
                        set_surrounding,
                        just_one,
                        .surrounding = surrounding};
+}
+
+int32_t weft_count_items(const weft_part *part) {
+    int32_t count = 0;
+    for (const char *star = strchr(part->path, '*'); star; star = strchr(star + 1, '*')) count++;
+    return count;
 }
 
 weft_status weft_fetch(const weft_world *world, const weft_address *at, weft_any_struct *self,
@@ -268,20 +287,30 @@ void weft_spell_path(const weft_world *world, const weft_address *at, const char
     append(path, capacity, key, strlen(key));
 }
 
+static weft_status visit_struct(const weft_world *world, const weft_address *at, const void *self,
+                                weft_field_visitor *visit, void *context) {
+    const weft_table *table = at->part.table;
+    const int32_t count = weft_is_switched_off(table, self) ? 1 : table->count;
+    for (const weft_field *row = table->rows; row < table->rows + count; row++)
+        if (weft_field_counts(table, row, self)) WEFT_TRY(visit(world, at, row, self, context));
+    return WEFT_OK;
+}
+
+/* The last item is counted up until there is none. One between is a group of pins. */
 static weft_status visit_item(const weft_world *world, weft_address at, weft_field_visitor *visit,
                               void *context) {
-    const weft_table *table = at.part.table;
-    const bool has_inner_items = strchr(at.part.path, '*') != strrchr(at.part.path, '*');
+    const int32_t last = weft_count_items(&at.part) - 1;
     weft_any_struct self;
     at.items[1] = at.part.first_listed;
-    while (weft_fetch(world, &at, &self, NULL) == WEFT_OK) {
-        const int32_t count = weft_is_switched_off(table, &self) ? 1 : table->count;
-        for (const weft_field *row = table->rows; row < table->rows + count; row++)
-            if (weft_field_counts(table, row, &self))
-                WEFT_TRY(visit(world, &at, row, &self, context));
-        if (!has_inner_items) break;
+    do {
+        at.items[2] = 0;
+        while (weft_fetch(world, &at, &self, NULL) == WEFT_OK) {
+            WEFT_TRY(visit_struct(world, &at, &self, visit, context));
+            if (last < 1) break;
+            at.items[last]++;
+        }
         at.items[1]++;
-    }
+    } while (last == 2 && get_motion(world, &at, &self, NULL) == WEFT_OK);
     return WEFT_OK;
 }
 

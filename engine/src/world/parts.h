@@ -5,7 +5,7 @@
 #include "core/export.h"
 #include "world/tables.h"
 
-enum { WEFT_MOST_ITEMS = 2, WEFT_LONGEST_PATH = 256 };
+enum { WEFT_MOST_ITEMS = 3, WEFT_LONGEST_PATH = 256 };
 
 typedef struct weft_address weft_address;
 
@@ -30,6 +30,9 @@ struct weft_address {
 
 int32_t weft_part_count(void);
 weft_part weft_part_at(int32_t index);
+
+/* The number of * in its path. */
+int32_t weft_count_items(const weft_part *part);
 
 /* Starts `self` from its defaults, and fills it. */
 weft_status weft_fetch(const weft_world *world, const weft_address *at, weft_any_struct *self,

@@ -72,17 +72,18 @@ static weft_status refuse_path(const char *text, const weft_part *nearest, weft_
         if (starts_with_keys(weft_part_at(i).path, nearest->path, items, &below) && *below)
             append_key(keys, sizeof keys, below);
     }
-    return WEFT_FAIL(error, WEFT_BAD_INPUT,
-                     "a world has no value '%.200s': %s has %s; files, pins and the like are given "
-                     "only as a scene is loaded",
-                     text, length > 0 ? nearest->path : "it", keys);
+    return WEFT_FAIL(
+        error, WEFT_BAD_INPUT,
+        "a world has no value '%.200s': %s has %s; files, groups and the like are given "
+        "only as a scene is loaded",
+        text, length > 0 ? nearest->path : "it", keys);
 }
 
-weft_status weft_parse_path(const char *text, weft_path *path, weft_error *error) {
+weft_status weft_parse_path(const char *text, weft_value_path *path, weft_error *error) {
     weft_part nearest = weft_part_at(WEFT_THE_FIELDS);
     int32_t parameter = 0;
     for (int32_t i = 0; i < weft_part_count(); i++) {
-        *path = (weft_path){.part = weft_part_at(i)};
+        *path = (weft_value_path){.part = weft_part_at(i)};
         const weft_table *table = path->part.table;
         const char *key = "";
         const bool is_within = starts_with_keys(text, path->part.path, path->items, &key);
@@ -96,9 +97,9 @@ weft_status weft_parse_path(const char *text, weft_path *path, weft_error *error
     return refuse_path(text, &nearest, error);
 }
 
-bool weft_parse_fabric_path(const char *text, weft_path *path) {
+bool weft_parse_fabric_path(const char *text, weft_value_path *path) {
     for (int32_t i = 0; i < weft_part_count(); i++) {
-        *path = (weft_path){.part = weft_part_at(i)};
+        *path = (weft_value_path){.part = weft_part_at(i)};
         if (path->part.table != &weft_fabric_table) continue;
         const char *key = NULL;
         if (starts_with_keys(text, path->part.path, path->items, &key) &&
@@ -119,8 +120,8 @@ static bool find_group(const weft_world *world, int32_t cloth, const char *text,
     return false;
 }
 
-weft_status weft_resolve_path(const weft_world *world, const weft_path *path, weft_address *at,
-                              weft_error *error) {
+weft_status weft_resolve_path(const weft_world *world, const weft_value_path *path,
+                              weft_address *at, weft_error *error) {
     *at = (weft_address){.part = path->part};
     for (int32_t level = 0; level < WEFT_MOST_ITEMS; level++) {
         const char *text = path->items[level];

@@ -37,6 +37,7 @@ static void mend_overlaps(weft_step *step) {
     const double since = weft_seconds();
     weft_pipeline_begin(&contact->pipeline, step->start.time, step->start.x, step->h);
     const weft_recovery recovery = weft_pipeline_recover(&contact->pipeline, step->start.x);
+    step->was_displaced = recovery.moved || weft_is_sorting(&contact->pipeline.layers);
     if (recovery.moved) {
         step->cache->stepper.history = (weft_history){0};
         step->cache->stepper.now.has_a = false;
@@ -132,6 +133,7 @@ static void run_fail_safe(weft_step *step) {
         &contact_of(step)->pipeline, (weft_phase){step->end.x, step->end.v}, step->impulses);
     count_contact_time(step, since);
     step->jumped |= report.moved;
+    step->was_displaced |= report.moved;
     step->pins_lag = report.pins_lag;
     weft_warn_of_impacts(step->world, &report, step->end.time);
 }
@@ -183,20 +185,20 @@ static weft_step begin_step(weft_world *world, double h) {
                        .end = {stepper->time + h, stepper->next.y.x, stepper->next.y.v}};
 }
 
-static void report_step(const weft_step *step) {
+static weft_status report_step(const weft_step *step, const weft_schedule *schedule,
+                               weft_error *error) {
     const weft_world *world = step->world;
     if (world->host.observe)
         world->host.observe(world->host.observer, step->cache->stepper.time, step->h);
+    return world->hooks ? world->hooks->after(world->hooks->self, step, schedule, error) : WEFT_OK;
 }
 
 weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *schedule,
                            weft_error *error) {
+    if (world->hooks) WEFT_TRY(world->hooks->before(world->hooks->self, world, schedule, error));
     *step = begin_step(world, schedule->h);
     step->slept = weft_sleep_through(step, schedule);
-    if (step->slept) {
-        report_step(step);
-        return WEFT_OK;
-    }
+    if (step->slept) return report_step(step, schedule, error);
     mend_overlaps(step);
     weft_form_creases(step);
     predict(step);
@@ -219,6 +221,5 @@ weft_status weft_take_step(weft_step *step, weft_world *world, weft_schedule *sc
     weft_stepper_accept(&step->cache->stepper, step->h, schedule->end_time, step->jumped);
     weft_watch_seams(step);
     watch_motion(step);
-    report_step(step);
-    return WEFT_OK;
+    return report_step(step, schedule, error);
 }

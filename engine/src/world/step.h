@@ -18,10 +18,24 @@ typedef struct weft_step {
     int64_t earlier_limit_steps; /* the statistics' count when it began */
     bool slept;                  /* the world slept through it */
     bool has_assembled;          /* a matrix, at the cache's `assembled_x` */
-    bool jumped;       /* the end has been corrected, so that it is not on the integrator's path */
-    bool pins_lag;     /* behind their targets */
-    bool out_of_reach; /* it failed because pins are too far apart, and its error says so */
+    bool jumped;        /* the end has been corrected, so that it is not on the integrator's path */
+    bool was_displaced; /* its start or its end has been moved, by no force */
+    bool pins_lag;      /* behind their targets */
+    bool out_of_reach;  /* it failed because pins are too far apart, and its error says so */
 } weft_step;
+
+/* What a tape hears of each step. A failure ends the advance. */
+typedef struct weft_step_hooks {
+    void *self;
+    /* Comes before each try, and may replace the schedule by one that it has kept. */
+    weft_status (*before)(void *self, weft_world *world, weft_schedule *schedule,
+                          weft_error *error);
+    void (*solved)(void *self, const weft_step *step, const weft_implicit_equation *equation,
+                   weft_phase solution, bool converged);
+    /* The step stands, and the stepper is at its end. */
+    weft_status (*after)(void *self, const weft_step *step, const weft_schedule *schedule,
+                         weft_error *error);
+} weft_step_hooks;
 
 /* Tries the schedule's next step, on the working copy of the state. It is no failure that one is
  * rejected: time then stands still, and the schedule's next is shorter. */

@@ -8,20 +8,21 @@
 
 #include <string.h>
 
-static weft_status fetch(const weft_world *world, const weft_path *path, weft_address *at,
+static weft_status fetch(const weft_world *world, const weft_value_path *path, weft_address *at,
                          weft_any_struct *self, weft_error *error) {
     WEFT_TRY(weft_resolve_path(world, path, at, error));
     return weft_fetch(world, at, self, error);
 }
 
-static weft_status require_variant(const weft_path *path, const void *self, weft_error *error) {
+static weft_status require_variant(const weft_value_path *path, const void *self,
+                                   weft_error *error) {
     const weft_table *table = path->part.table;
     if (weft_field_counts(table, path->row, self)) return WEFT_OK;
     return WEFT_FAIL(error, WEFT_BAD_INPUT, "that does not apply, since this has '%s'",
                      table->variant_name(table->variant_of(self)));
 }
 
-static int32_t count_in(const weft_world *world, const weft_path *path) {
+static int32_t count_in(const weft_world *world, const weft_value_path *path) {
     if (path->component >= 0) return 1;
     return path->row->traits & WEFT_VECTOR ? world->model.dimensions
                                            : weft_component_count(path->row);
@@ -34,7 +35,7 @@ static weft_status at_path(const char *text, weft_status status, weft_error *err
 
 weft_status weft_world_get_value(const weft_world *world, const char *path, double *numbers,
                                  int32_t capacity, int32_t *count, weft_error *error) {
-    weft_path parsed;
+    weft_value_path parsed;
     weft_address at;
     weft_any_struct self;
     WEFT_TRY(weft_parse_path(path, &parsed, error));
@@ -65,8 +66,8 @@ static weft_status put_number(const weft_field *row, const char *name, double nu
     return WEFT_OK;
 }
 
-static weft_status put_numbers(const weft_world *world, const weft_path *path, const char *name,
-                               const double *numbers, int32_t count, void *self,
+static weft_status put_numbers(const weft_world *world, const weft_value_path *path,
+                               const char *name, const double *numbers, int32_t count, void *self,
                                weft_error *error) {
     const weft_field *row = path->row;
     const int32_t wanted = count_in(world, path);
@@ -92,7 +93,7 @@ static void start_motion(const weft_world *world, const weft_field *row, weft_mo
 
 weft_status weft_world_set_value(weft_world *world, const char *path, const double *numbers,
                                  int32_t count, weft_error *error) {
-    weft_path parsed;
+    weft_value_path parsed;
     weft_address at;
     weft_any_struct before, after;
     WEFT_TRY(weft_parse_path(path, &parsed, error));
@@ -112,7 +113,7 @@ weft_status weft_world_set_value(weft_world *world, const char *path, const doub
                      "%s cannot change between steps; give it as the scene is loaded", path);
 }
 
-static weft_status set_preset(weft_world *world, const weft_path *path, const char *name,
+static weft_status set_preset(weft_world *world, const weft_value_path *path, const char *name,
                               weft_error *error) {
     weft_address at;
     weft_any_struct fabric;
@@ -123,7 +124,7 @@ static weft_status set_preset(weft_world *world, const weft_path *path, const ch
 
 weft_status weft_world_set_choice(weft_world *world, const char *path, const char *name,
                                   weft_error *error) {
-    weft_path parsed;
+    weft_value_path parsed;
     if (weft_parse_fabric_path(path, &parsed))
         return at_path(path, set_preset(world, &parsed, name, error), error);
     WEFT_TRY(weft_parse_path(path, &parsed, error));

@@ -53,6 +53,7 @@ struct weft_world {
     struct weft_cache *cache; /* or NULL */
     weft_edits stale;         /* what the cache has not taken in */
     weft_offload offload;
+    const struct weft_step_hooks *hooks; /* NULL but while a tape advances it */
 
     weft_host host;
 };

@@ -1,0 +1,173 @@
+#include "gradient/coloring.h"
+
+#include "model/fabric_shape.h"
+
+#include <string.h>
+
+static const weft_edits LOCAL_EDITS = WEFT_EDIT_MATERIALS;
+
+typedef struct variable {
+    const weft_request *request;
+    int32_t index;   /* among its numbers */
+    int32_t rows[2]; /* it acts on these, and on their neighbours */
+    double number, nudged;
+} variable;
+
+typedef struct coloring {
+    weft_differences *differences;
+    weft_pattern reach; /* the rows whose work each row has a part in */
+    variable *variables;
+    size_t count, capacity;
+    int32_t *owners; /* [row]: 1 + the variable of the present colour that acts on it, or 0 */
+    double *factors; /* [particle] scratch */
+} coloring;
+
+static void list_contact_pairs(const weft_adjoint *adjoint, const weft_taped_stage *stage,
+                               weft_pairs *pairs) {
+    const weft_layout *layout = adjoint->layout;
+    const weft_collision_mesh *mesh = &adjoint->mechanics->contact.pipeline.paths.mesh;
+    for (int32_t i = 0, first = 0; i < stage->contact_count; i++) {
+        const weft_primitive_pair *pair = &stage->contacts[i].pair;
+        if (!weft_shares_run(mesh, &stage->contacts[first].pair, pair)) first = i;
+        const int32_t own = weft_row_of_run(layout, &stage->contacts[first].pair);
+        for (int32_t k = 0; k < 4; k++)
+            if (pair->points[k] < layout->rows &&
+                weft_pattern_slot(&adjoint->mechanics->pattern, own, pair->points[k]) < 0)
+                weft_pairs_add(pairs, own, pair->points[k], 0);
+    }
+}
+
+/* The matrix's pattern, and the steps' contacts. False without memory. */
+static bool find_reach(coloring *self) {
+    const weft_adjoint *adjoint = self->differences->adjoint;
+    const weft_graph *graph = &adjoint->mechanics->pattern.graph;
+    weft_pairs pairs = {0};
+    for (int32_t row = 0; row < graph->count; row++)
+        for (int32_t e = graph->start[row]; e < graph->start[row + 1]; e++)
+            if (graph->neighbor[e] > row) weft_pairs_add(&pairs, row, graph->neighbor[e], 0);
+    for (int64_t i = self->differences->steps.first; i < self->differences->steps.end; i++) {
+        const weft_taped_step *step = weft_window_step(adjoint->tape, i);
+        for (int32_t s = 0; s < step->stage_count; s++)
+            list_contact_pairs(adjoint, &step->stages[s], &pairs);
+    }
+    return weft_pattern_build(&self->reach, &self->differences->arena, graph->count, &pairs);
+}
+
+static weft_status list_variables(coloring *self, const weft_request *request, weft_error *error) {
+    const weft_world *world = self->differences->adjoint->tape->origin;
+    const int32_t *row_of = self->differences->adjoint->layout->row_of;
+    if (!WEFT_GROW(&self->differences->arena, self->variables, self->capacity,
+                   self->count + (size_t)request->count))
+        return WEFT_OUT_OF_MEMORY(error);
+    if (request->kind == WEFT_BY_MAP) {
+        const weft_cloth_record *cloth = &world->model.cloths[request->at.items[0]];
+        for (int32_t i = 0; i < request->count; i++) {
+            const int32_t row = row_of[cloth->view.first_particle + i];
+            const double factor = weft_map_at(cloth, (weft_map)request->at.items[1], i);
+            self->variables[self->count++] =
+                (variable){request, i, {row, row}, factor, weft_nudged_factor(factor)};
+        }
+        return WEFT_OK;
+    }
+    weft_any_struct owner;
+    WEFT_TRY(weft_fetch(world, &request->at, &owner, error));
+    variable *added = &self->variables[self->count++];
+    *added = (variable){request, .number = weft_component(request->row, &owner, 0)};
+    added->nudged = added->number + weft_nudged_factor(fabs(added->number)) - fabs(added->number);
+    for (int32_t k = 0; k < 2; k++)
+        added->rows[k] =
+            row_of[weft_world_find_particle(world, ((const weft_spring *)&owner)->between[k])];
+    return WEFT_OK;
+}
+
+/* With an `owner` of 0, it only says whether all the variable's rows are free. */
+static bool claim_rows(const coloring *self, const variable *each, int32_t owner) {
+    const weft_graph *graph = &self->reach.graph;
+    for (int32_t k = 0; k < 2; k++) {
+        const int32_t row = each->rows[k];
+        for (int32_t e = graph->start[row] - 1; e < graph->start[row + 1]; e++) {
+            int32_t *own = &self->owners[e < graph->start[row] ? row : graph->neighbor[e]];
+            if (owner == 0 && *own != 0) return false;
+            *own = owner;
+        }
+    }
+    return true;
+}
+
+/* Of the variables that are left, brings those of the next colour to the front, in their order.
+ * Returns how many. */
+static size_t choose_color(const coloring *self, variable *left, size_t count, variable *spare) {
+    size_t chosen = 0, passed = 0;
+    memset(self->owners, 0, self->reach.graph.count * sizeof *self->owners);
+    for (size_t i = 0; i < count; i++) {
+        if (!claim_rows(self, &left[i], 0)) {
+            spare[passed++] = left[i];
+            continue;
+        }
+        left[chosen++] = left[i];
+        claim_rows(self, &left[i], (int32_t)chosen);
+    }
+    WEFT_COPY_ITEMS(left + chosen, spare, passed);
+    return chosen;
+}
+
+/* A map's variables are consecutive, and are set together. */
+static weft_status set_variables(const coloring *self, const variable *variables, size_t count,
+                                 bool nudged, weft_error *error) {
+    weft_adjoint *adjoint = self->differences->adjoint;
+    for (size_t i = 0; i < count;) {
+        const weft_request *request = variables[i].request;
+        if (request->kind == WEFT_BY_VALUE) {
+            WEFT_TRY(weft_set_requested(adjoint, request, 0,
+                                        nudged ? variables[i].nudged : variables[i].number, error));
+            i++;
+            continue;
+        }
+        const int32_t cloth = request->at.items[0];
+        const weft_map map = (weft_map)request->at.items[1];
+        for (int32_t k = 0; k < request->count; k++)
+            self->factors[k] = weft_map_at(&adjoint->world->model.cloths[cloth], map, k);
+        for (; i < count && variables[i].request == request; i++)
+            self->factors[variables[i].index] = nudged ? variables[i].nudged : variables[i].number;
+        WEFT_TRY(weft_world_set_map(adjoint->world, cloth, map, self->factors,
+                                    (int32_t)request->count, error));
+    }
+    return WEFT_OK;
+}
+
+static weft_status difference_color(const coloring *self, const variable *variables, size_t count,
+                                    weft_error *error) {
+    const weft_differences *differences = self->differences;
+    double *work = differences->work[0];
+    WEFT_TRY(set_variables(self, variables, count, true, error));
+    WEFT_TRY(weft_measure_work(differences->adjoint, differences->steps, LOCAL_EDITS, work, error));
+    for (int32_t row = 0; row < self->reach.graph.count; row++) {
+        if (self->owners[row] == 0) continue;
+        const variable *owner = &variables[self->owners[row] - 1];
+        owner->request->numbers[owner->index] +=
+            (work[row] - differences->unnudged[row]) / (owner->nudged - owner->number);
+    }
+    return set_variables(self, variables, count, false, error);
+}
+
+weft_status weft_difference_by_colors(weft_differences *differences, const weft_requests *requests,
+                                      weft_error *error) {
+    const weft_layout *layout = differences->adjoint->layout;
+    coloring self = {.differences = differences};
+    for (size_t i = 0; i < requests->count; i++)
+        if (weft_is_local(&requests->items[i]))
+            WEFT_TRY(list_variables(&self, &requests->items[i], error));
+    if (self.count == 0) return WEFT_OK;
+    self.owners = WEFT_NEW(&differences->arena, int32_t, layout->rows);
+    self.factors = WEFT_NEW(&differences->arena, double, layout->model->particle_count);
+    variable *spare = WEFT_NEW(&differences->arena, variable, self.count);
+    if (!self.owners || !self.factors || !spare || !find_reach(&self))
+        return WEFT_OUT_OF_MEMORY(error);
+    WEFT_TRY(weft_need_unnudged_work(differences, LOCAL_EDITS, error));
+    for (size_t done = 0; done < self.count;) {
+        const size_t count = choose_color(&self, self.variables + done, self.count - done, spare);
+        WEFT_TRY(difference_color(&self, self.variables + done, count, error));
+        done += count;
+    }
+    return WEFT_OK;
+}

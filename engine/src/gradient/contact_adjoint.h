@@ -1,0 +1,49 @@
+/* The derivatives of a stage's contacts, by differences of each run on its own few points. So they
+ * are those of the code that the step ran, with its normals, shares, easing and friction. */
+#ifndef WEFT_GRADIENT_CONTACT_ADJOINT_H
+#define WEFT_GRADIENT_CONTACT_ADJOINT_H
+
+#include "gradient/contact_runs.h"
+
+/* Of what one contact has in the cache. */
+typedef struct weft_cache_adjoint {
+    uint64_t key;
+    vec3 slip;
+    double pressure;
+} weft_cache_adjoint;
+
+typedef struct weft_contact_adjoint {
+    weft_contact_runs runs;
+    weft_cache_adjoint *cache; /* at the start of the step that was last begun */
+    size_t cache_count, cache_capacity;
+
+    /* Of the run at hand: the rows that bear it, and then others that it may depend on. */
+    weft_range run;
+    int32_t *rows, bearer_count, row_count;
+    int32_t *place_of;     /* [row]: 1 + its place among those, or 0 */
+    vec3 *responses[3];    /* [bearer] the forces: as they are, and after a nudge either way */
+    double values[3];      /* likewise */
+    mat3 *blocks;          /* [bearer] */
+    double *row_pressures; /* [row] adjoints */
+} weft_contact_adjoint;
+
+/* False without memory. */
+bool weft_contact_adjoint_create(weft_contact_adjoint *self, weft_arena *arena,
+                                 weft_pipeline *pipeline);
+
+/* Hands the cache's adjoints to the contacts that end this step, and starts those of its own cache.
+ * False without memory. */
+bool weft_reverse_cache(weft_contact_adjoint *self, const weft_taped_step *step);
+
+/* The rest are for the stage that is placed and restored, in this order. The first takes the
+ * adjoint of v back through its hard impacts. */
+void weft_reverse_impacts(const weft_contact_adjoint *self, double *v_adjoint, double *scratch);
+
+/* Adds their part of M - gamma df/dv - gamma^2 df/dx to the matrix, and what they leave to later
+ * steps to the adjoint of the stage's x. */
+void weft_differentiate_ends(weft_contact_adjoint *self, weft_matrix *matrix, double *x_adjoint);
+
+/* Once the stage has its multiplier: adds to the adjoints of the step's start and of its cache. */
+void weft_differentiate_starts(weft_contact_adjoint *self, double *start_adjoint);
+
+#endif

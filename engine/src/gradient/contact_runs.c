@@ -1,0 +1,162 @@
+#include "gradient/contact_runs.h"
+
+#include <string.h>
+
+bool weft_place_stage(weft_contact_runs *runs, const weft_taped_step *step,
+                      const weft_taped_stage *stage) {
+    weft_pipeline *pipeline = runs->pipeline;
+    weft_cached_pairs *cache = &pipeline->loads.cache;
+    const size_t dent_bytes = pipeline->paths.mesh.point_count * sizeof(vec3);
+    if (!WEFT_RESERVE(cache->items, cache->capacity, step->cache.count)) return false;
+    cache->count = step->cache.count;
+    WEFT_COPY_ITEMS(cache->items, step->cache.items, cache->count);
+    if (step->dents)
+        memcpy(pipeline->dents, step->dents, dent_bytes);
+    else
+        memset(pipeline->dents, 0, dent_bytes);
+    weft_pipeline_begin(pipeline, step->time, step->start_x, step->h);
+    weft_pipeline_place_end(pipeline, stage->time, stage->x);
+    runs->stage = stage;
+    return true;
+}
+
+weft_range weft_run_at(const weft_contact_runs *runs, int32_t first) {
+    const weft_taped_contact *contacts = runs->stage->contacts;
+    int32_t end = first + 1;
+    while (end < runs->stage->contact_count &&
+           weft_shares_run(&runs->pipeline->paths.mesh, &contacts[first].pair, &contacts[end].pair))
+        end++;
+    return (weft_range){first, end};
+}
+
+/* One that the search would no longer find, as it lies on the border to another, stays as it was.
+ */
+static void separate(const weft_contact_runs *runs, weft_range run) {
+    const weft_paths *paths = &runs->pipeline->paths;
+    const weft_taped_contact *taped = runs->stage->contacts + run.first;
+    const int32_t count = run.end - run.first;
+    for (int32_t i = 0; i < count; i++) {
+        weft_contact *contact = &runs->contacts[i];
+        contact->pair = taped[i].pair;
+        contact->share = taped[i].is_frozen ? 0
+                                            : weft_find_proximity(paths, &contact->pair, INFINITY,
+                                                                  &contact->separation);
+        contact->from_impact = contact->share == 0;
+        if (!contact->from_impact) continue;
+        contact->separation = taped[i].separation;
+        contact->share = taped[i].share;
+    }
+    if (count > 1) weft_share_load(paths, runs->contacts, count);
+}
+
+static const weft_cached_pair *forerunner_of(const weft_loads *loads,
+                                             const weft_taped_contact *taped) {
+    return taped->cached < 0 ? NULL : &loads->cache.items[taped->cached];
+}
+
+static double value_of_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
+                              const weft_taped_impact *impact) {
+    vec3 adjoint = {0};
+    for (int32_t k = 0; k < 4; k++)
+        adjoint = vec3_add_scaled(adjoint,
+                                  contact->separation.weights[k] *
+                                      weft_point_inverse_mass(mesh, contact->pair.points[k]),
+                                  impact->adjoints[k]);
+    return weft_stopping_impulse(mesh, contact, impact->velocities) *
+           vec3_dot(adjoint, contact->separation.normal);
+}
+
+static weft_contact_law law_of(const weft_contact_runs *runs, const weft_contact *contact) {
+    const weft_paths *paths = &runs->pipeline->paths;
+    const double *weights = contact->separation.weights;
+    vec3 x[4], v[4];
+    weft_gather_pair(&contact->pair, paths->end, x);
+    weft_gather_rows(paths->mesh.layout, &contact->pair, runs->stage->v, v);
+    return weft_law_of_contact(contact, weft_weighted_sum(weights, x),
+                               vec3_add(contact->collider_velocity, weft_weighted_sum(weights, v)));
+}
+
+double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
+    const weft_pipeline *pipeline = runs->pipeline;
+    double value = 0;
+    separate(runs, run);
+    for (int32_t i = 0; i < run.end - run.first; i++) {
+        const weft_taped_contact *taped = &runs->stage->contacts[run.first + i];
+        weft_contact *contact = &runs->contacts[i];
+        runs->forces[i] = (vec3){0};
+        if (taped->pressure == 0) continue;
+        contact->separation.offset += taped->depth_error;
+        weft_load_exactly(&pipeline->loads, forerunner_of(&pipeline->loads, taped),
+                          taped->most_pressure, contact);
+        const weft_contact_law law = law_of(runs, contact);
+        runs->forces[i] = weft_contact_law_force(&law);
+        value += taped->pressure_adjoint * contact->tangent.pressure;
+        if (contact->friction_limit > 0)
+            value += vec3_dot(taped->slip_adjoint, weft_contact_held_slip(&law));
+        if (taped->impact) value += value_of_impact(&pipeline->paths.mesh, contact, taped->impact);
+    }
+    return value;
+}
+
+/* A barrier is steep, so at the depth of a loosely solved step it could have any load. Each contact
+ * is taken to be as deep as the load that it had. */
+static void calibrate(const weft_contact_runs *runs, weft_range run) {
+    const weft_loads *loads = &runs->pipeline->loads;
+    separate(runs, run);
+    for (int32_t i = 0; i < run.end - run.first; i++) {
+        weft_taped_contact *taped = &runs->stage->contacts[run.first + i];
+        weft_contact *contact = &runs->contacts[i];
+        const weft_cached_pair *cached = weft_find_cached_pair(loads, contact);
+        taped->is_frozen = contact->from_impact;
+        taped->cached = cached ? (int32_t)(cached - loads->cache.items) : -1;
+        weft_load_exactly(loads, cached, taped->most_pressure, contact);
+        taped->depth_error =
+            weft_tangent_at(&contact->barrier, taped->pressure).depth - contact->barrier.range +
+            weft_gap_at(&contact->separation, &contact->pair, runs->pipeline->paths.end);
+    }
+}
+
+bool weft_restore_contacts(weft_contact_runs *runs) {
+    weft_pipeline *pipeline = runs->pipeline;
+    weft_contact_list *now = &pipeline->contacts.now;
+    now->count = 0;
+    if (!WEFT_RESERVE(now->items, now->capacity, runs->stage->contact_count)) return false;
+    for (weft_range run = {0}; run.end < runs->stage->contact_count;) {
+        run = weft_run_at(runs, run.end);
+        const size_t count = run.end - run.first;
+        if (!WEFT_GROW(runs->arena, runs->contacts, runs->contact_capacity, count) ||
+            !WEFT_GROW(runs->arena, runs->forces, runs->force_capacity, count))
+            return false;
+        calibrate(runs, run);
+        weft_evaluate_run(runs, run);
+        for (int32_t i = run.first; i < run.end; i++) {
+            weft_taped_contact *taped = &runs->stage->contacts[i];
+            taped->index = taped->pressure > 0 ? (int32_t)now->count : -1;
+            if (taped->pressure > 0) now->items[now->count++] = runs->contacts[i - run.first];
+        }
+    }
+    return weft_index_contacts(&pipeline->incidence, &pipeline->arena, now,
+                               pipeline->paths.mesh.layout->rows);
+}
+
+int32_t weft_row_of_run(const weft_layout *layout, const weft_primitive_pair *first) {
+    return first->points[first->points[0] < layout->rows ? 0 : 3];
+}
+
+void weft_add_contact_work(const weft_contact_runs *runs, double *work) {
+    const weft_taped_stage *stage = runs->stage;
+    const weft_layout *layout = runs->pipeline->paths.mesh.layout;
+    for (weft_range run = {0}; run.end < stage->contact_count;) {
+        run = weft_run_at(runs, run.end);
+        double sum = weft_evaluate_run(runs, run);
+        for (int32_t i = 0; i < run.end - run.first; i++) {
+            const weft_contact *contact = &runs->contacts[i];
+            vec3 multipliers[4];
+            weft_gather_rows(layout, &contact->pair, stage->multiplier, multipliers);
+            sum += stage->gamma *
+                   vec3_dot(runs->forces[i],
+                            weft_weighted_sum(contact->separation.weights, multipliers));
+        }
+        work[weft_row_of_run(layout, &stage->contacts[run.first].pair)] += sum;
+    }
+}

@@ -1,0 +1,40 @@
+/* A stage's contacts as functions of all that they depend on: where their points start and end,
+ * what the last step left in the cache, and the model. Newton's matrix holds their normals, weights
+ * and limits of friction still, but a converged step does not. */
+#ifndef WEFT_GRADIENT_CONTACT_RUNS_H
+#define WEFT_GRADIENT_CONTACT_RUNS_H
+
+#include "gradient/taped_step.h"
+
+/* A run is the contacts that share one load. Most have one. */
+typedef struct weft_contact_runs {
+    weft_pipeline *pipeline;
+    weft_arena *arena;
+    const weft_taped_stage *stage;
+    weft_contact *contacts; /* of the run that was last evaluated, */
+    vec3 *forces;           /* and what each gives its first side */
+    size_t contact_capacity, force_capacity;
+} weft_contact_runs;
+
+/* Gives the pipeline a stage's paths and its step's cache. False without memory. */
+bool weft_place_stage(weft_contact_runs *runs, const weft_taped_step *step,
+                      const weft_taped_stage *stage);
+
+/* Comes once for a stage, after it is placed. It fills in what each taped contact needs to be
+ * evaluated, and makes those with a load the pipeline's present ones. False without memory. */
+bool weft_restore_contacts(weft_contact_runs *runs);
+
+/* The stage's run that starts at this contact. */
+weft_range weft_run_at(const weft_contact_runs *runs, int32_t first);
+
+/* Fills `contacts` and `forces`. Returns what the run leaves to later steps, weighed by the
+ * adjoints: its slips, its loads, and the velocities that its hard impacts lose. */
+double weft_evaluate_run(const weft_contact_runs *runs, weft_range run);
+
+/* The row that stands for a run where work is told apart by rows. */
+int32_t weft_row_of_run(const weft_layout *layout, const weft_primitive_pair *first);
+
+/* Adds to work[row] each run's value, and gamma times its forces' work on the multiplier. */
+void weft_add_contact_work(const weft_contact_runs *runs, double *work);
+
+#endif
