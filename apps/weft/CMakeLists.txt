@@ -1,5 +1,8 @@
 add_executable(weft_program
   check.c
+  check_gradients.c
+  comparison.c
+  differences.c
   drape.c
   drape_report.c
   help.c
@@ -19,7 +22,8 @@ add_executable(weft_program
   run.c
   scene.c
   sim.c
-  summary.c)
+  summary.c
+  variations.c)
 weft_compile_options(weft_program)
 set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_program PRIVATE weft::weft weft_host PkgConfig::Jansson)

@@ -1,5 +1,6 @@
 /* weft check: Jacobians against central differences. */
 #include "weft/check.h"
+#include "check_gradients.h"
 #include "command.h"
 
 #include <ctype.h>
@@ -64,6 +65,7 @@ static exit_status conclude(const findings *found, const options *given) {
 static exit_status check(const scene *loaded, const options *given) {
     uint64_t seed = 1;
     if (given->seed && parse_seed(given->seed, &seed) != STATUS_SUCCESS) return STATUS_REFUSED;
+    if (given->gradients) return check_gradients(loaded->world, seed, given);
 
     findings found = {.print_rows = !given->json && !given->quiet, .forces = json_array()};
     weft_error error;
@@ -77,13 +79,14 @@ static exit_status check(const scene *loaded, const options *given) {
 static const char *const examples[] = {
     "oscillator",
     "hang --set 'probe={position: [0.5, 0, 0.5]}' --seed 7 --json",
+    "flag --gradients --set 'cloth.0.grid.count=[8, 8]' --time 0.3",
     NULL,
 };
 
 const command check_command = {
     .name = "check",
     .operand = "SCENE",
-    .summary = "Compare every force's Jacobians with central differences",
+    .summary = "Compare Jacobians or gradients with central differences",
     .examples = examples,
     .option_groups = OPTIONS_SCENE | OPTIONS_CHECK | OPTIONS_REPORT,
     .run = check,

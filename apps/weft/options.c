@@ -47,6 +47,8 @@ static const option_row rows[] = {
      "go on from a checkpoint to --time, and extend the outputs"},
     {"seed", 0, "N", OPTIONS_CHECK, WORD, offsetof(options, seed),
      "choose other random states and directions (default 1)"},
+    {"gradients", 0, NULL, OPTIONS_CHECK, FLAG, offsetof(options, gradients),
+     "check the gradients of the whole run instead; slow"},
     {"output", 'o', "DIR", OPTIONS_STUDY, WORD, offsetof(options, directory),
      "where the CSV files and the plot go; made if missing"},
     {"integrators", 0, "A,B", OPTIONS_STUDY, WORD, offsetof(options, integrators),

@@ -43,7 +43,7 @@ typedef struct options {
     word_list shown, hidden;
     const char *size, *pattern, *strain_range, *background, *foreground, *highlight, *spring_width;
     bool adaptive, keep_going;
-    bool values, json, quiet, help;
+    bool gradients, values, json, quiet, help;
 } options;
 
 /* argv[0] is the command's name. Release the options after a failure too. */

@@ -4,7 +4,7 @@ target_compile_definitions(weft_test_program PRIVATE WEFT_PROGRAM="$<TARGET_FILE
 target_link_libraries(weft_test_program PUBLIC weft_test_files PkgConfig::Jansson)
 add_dependencies(weft_test_program weft_program)
 
-foreach(name cli_sim cli_commands cli_device cli_refusals cli_meshes study)
+foreach(name cli_sim cli_commands cli_device cli_gradients cli_refusals cli_meshes study)
   weft_add_test(${name})
   target_link_libraries(test_${name} PRIVATE weft_test_program)
 endforeach()
