@@ -7,9 +7,10 @@
 from . import _library
 from ._garmentcode import read_pattern
 from .batch import advance_all
-from .errors import (DivergedError, Error, FileError, InputError, OutOfMemoryError,
-                     UnavailableError, UsageError, WeftWarning)
+from .errors import (DivergedError, Error, FileError, InputError, NoGradientError,
+                     OutOfMemoryError, UnavailableError, UsageError, WeftWarning)
 from .forces import Element, Force
+from .gradients import Gradients, Tape
 from .ode import Ode
 from .parts import Cloth, Collider, PinGroup
 from .pictures import Camera
@@ -22,7 +23,8 @@ __version__ = _library.decode(_library.c.weft_version())
 
 __all__ = [
     "Camera", "Cloth", "Collider", "DivergedError", "Element", "Error", "FileError", "Force",
-    "InputError", "Ode", "OutOfMemoryError", "Parameter", "PinGroup", "Recorder",
-    "UnavailableError", "UsageError", "WeftWarning", "World", "advance_all", "bundled_scenes",
-    "drape", "fabrics", "integrators", "load", "parameter", "parameters", "read_pattern",
+    "Gradients", "InputError", "NoGradientError", "Ode", "OutOfMemoryError", "Parameter",
+    "PinGroup", "Recorder", "Tape", "UnavailableError", "UsageError", "WeftWarning", "World",
+    "advance_all", "bundled_scenes", "drape", "fabrics", "integrators", "load", "parameter",
+    "parameters", "read_pattern",
 ]

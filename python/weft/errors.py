@@ -9,6 +9,11 @@ class InputError(Error, ValueError):
     """An argument or a file's content is wrong."""
 
 
+class NoGradientError(InputError, KeyError):
+    """A path names nothing that has a gradient."""
+    __str__ = Exception.__str__  # KeyError's would quote the message
+
+
 class FileError(Error, OSError):
     """A file cannot be read or written."""
 

@@ -16,6 +16,7 @@ from ._callbacks import UserFunction, catching_signals, watching
 from ._handle import Handle, holding
 from ._library import c, new, record, rows
 from .errors import Error, InputError
+from .gradients import Tape
 from .parts import Cloth, Collider, PinGroup
 from .pictures import Camera
 from .recording import Recorder
@@ -55,13 +56,28 @@ class World(Building):
         After a failure or Ctrl-C, the world is where this call found it. Another thread may set
         `stop`, which is such a failure unless the call is nearly done.
         """
+        self._advance(lambda world: c.weft_world_advance(world, until), stop)
+
+    def record(self, until: float, budget: float | None = None, *,
+               stop: threading.Event | None = None) -> Tape:
+        """Advances as `advance` does, to the bit, and keeps what a gradient needs.
+
+        `budget` is the bytes for that, 1 GiB unless given. Past it, steps are taken again from
+        checkpoints. Gradients are of converged steps, so set "simulation.tolerance", say to 1e-8.
+        """
+        with self._handle.hold():
+            tape = Tape(self, budget)
+            tape.advance(until, stop=stop)
+            return tape
+
+    def _advance(self, advance: Callable[[Any], object], stop: threading.Event | None) -> None:
         if stop is None:
-            self._handle.call(c.weft_world_advance, until)
+            self._handle.call(advance)
             return
         with self._handle.hold():
             self._handle.watch.stops.append(stop)
             try:
-                self._handle.call(c.weft_world_advance, until)
+                self._handle.call(advance)
             finally:
                 self._handle.watch.stops.pop()
 
