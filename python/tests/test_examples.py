@@ -13,7 +13,8 @@ import numpy as np
 import weft
 
 sys.path.insert(0, str(pathlib.Path(__file__).parents[1] / "examples"))
-fold_towel, towel = map(importlib.import_module, ["fold_towel", "towel"])
+fit_fabric, fold_towel, throw_towel, towel = map(
+    importlib.import_module, ["fit_fabric", "fold_towel", "throw_towel", "towel"])
 
 
 def needs(module):
@@ -100,6 +101,31 @@ class Towel(Example):
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".*not having a spec")
             check_env(fold_towel.TowelEnv(render_mode="rgb_array"))
+
+
+class Gradients(Example):
+    def test_the_fit_finds_the_fabric_from_each_guess(self):
+        recording = fit_fabric.record(fit_fabric.TRUTH).positions
+        for factors in ([5, 5], [5, 0.2], [0.2, 5], [0.2, 0.2]):
+            fabrics, losses = fit_fabric.fit(recording, fit_fabric.TRUTH * factors)
+            self.assertLessEqual(len(losses), 30)
+            np.testing.assert_allclose(fabrics[losses.argmin()], fit_fabric.TRUTH, rtol=0.02)
+
+    def test_the_throw_comes_to_rest_on_its_target(self):
+        throws, losses = throw_towel.aim(count=6)
+        positions, velocities = throw_towel.record(throws[losses.argmin()], 6).state(-1)
+        self.assertGreater(losses[0], 0.5**2)
+        self.assertLess(np.linalg.norm(positions.mean(axis=0)[::2] - throw_towel.TARGET), 0.01)
+        self.assertLess(abs(velocities).max(), 1e-3)
+
+    @needs("matplotlib")
+    def test_they_plot(self):
+        from matplotlib.image import imread
+        with tempfile.TemporaryDirectory() as folder, contextlib.redirect_stdout(io.StringIO()):
+            fit_fabric.main(f"{folder}/fit.png", runs=2)
+            throw_towel.main(f"{folder}/throw.png", count=4, runs=2)
+            for name in ("fit", "throw"):
+                self.assertGreater(imread(f"{folder}/{name}.png").std(), 0.05)
 
 
 @needs("mujoco")
