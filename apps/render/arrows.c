@@ -83,3 +83,8 @@ bool arrows_capture(arrow_list *arrows, const weft_world *world) {
     arrows->count = 0;
     return add_pins(arrows, world) && add_colliders(arrows, world);
 }
+
+void arrows_release(arrow_list *arrows) {
+    free(arrows->items);
+    *arrows = (arrow_list){0};
+}

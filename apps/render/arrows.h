@@ -10,7 +10,7 @@ typedef struct render_arrow {
     bool pushes;       /* it ends at its place, and does not start there */
 } render_arrow;
 
-/* A zeroed list is empty. Its items need free. */
+/* A zeroed list is empty. */
 typedef struct arrow_list {
     render_arrow *items;
     int32_t count, capacity;
@@ -20,5 +20,7 @@ typedef struct arrow_list {
  * world that has not measured its forces has none. Both are false when out of memory. */
 bool arrows_capture(arrow_list *arrows, const weft_world *world);
 bool arrows_resize(arrow_list *arrows, int32_t count);
+
+void arrows_release(arrow_list *arrows);
 
 #endif

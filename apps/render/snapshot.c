@@ -269,7 +269,7 @@ void snapshot_release(snapshot *shot) {
     for (int32_t c = 0; c < shot->cloth_count; c++) free(shot->cloths[c].texture);
     free(shot->cloths);
     free(shot->contacts);
-    free(shot->arrows.items);
+    arrows_release(&shot->arrows);
     free(shot->springs);
     free(shot->corners);
     free(shot->colliders);
