@@ -10,6 +10,9 @@ endif()
 add_library(weft_test_support STATIC support/crossings.c support/shapes.c support/solids.c
   support/testing.c)
 weft_compile_options(weft_test_support)
+if(WEFT_SANITIZE)
+  target_compile_options(weft_test_support PRIVATE -O2) # it searches every frame by brute force
+endif()
 target_include_directories(weft_test_support PUBLIC .)
 target_link_libraries(weft_test_support PUBLIC
   $<IF:$<BOOL:$<TARGET_PROPERTY:WEFT_REACHES_INSIDE>>,weft_static,weft::weft> PkgConfig::Cmocka)
@@ -30,6 +33,11 @@ function(weft_add_test name)
   set_target_properties(test_${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
   add_test(NAME ${name} COMMAND test_${name})
   set_tests_properties(${name} PROPERTIES TIMEOUT 600)
+endfunction()
+
+# For the longest tests. Until ctest has timed them, it would leave some to run alone at the end.
+function(weft_start_first)
+  set_tests_properties(${ARGN} PROPERTIES COST 30)
 endfunction()
 
 add_test(NAME includes COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/check_includes.sh)

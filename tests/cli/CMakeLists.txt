@@ -20,3 +20,5 @@ weft_add_test(cli_resume)
 target_link_libraries(test_cli_resume PRIVATE weft_test_program)
 target_compile_definitions(test_cli_resume PRIVATE WEFT_PROGRAM="$<TARGET_FILE:weft_program>"
   EXAMPLE_DIR="${PROJECT_SOURCE_DIR}/apps/examples")
+
+weft_start_first(cli_resume)

@@ -59,13 +59,13 @@ static void a_cantilever_follows_the_elastica(void **state) {
     (void)state;
     static const double table[][2] = {{0.1, 0.0125}, {1, 0.1246}, {3, 0.3646},
                                       {8, 0.8843},   {30, 2.547}, {100, 5.888}};
-    for (size_t i = 0; i < 6; i++) {
+    for (size_t i = 0; i < 6; i += SHORT_FORM ? 5 : 1) {
         const double ratio = grid_drop(61, 11, table[i][0]) / table[i][1];
         print_message("%g: %.4f of the table\n", table[i][0], ratio);
         assert_near(ratio, 1, 0.05);
     }
     assert_near(DEGREES * atan(grid_drop(61, 11, 8)), 41.5, 0.2);
-    assert_near(DEGREES * atan(grid_drop(121, 21, 8)), 41.5, 0.2);
+    if (!SHORT_FORM) assert_near(DEGREES * atan(grid_drop(121, 21, 8)), 41.5, 0.2);
 }
 
 static double corner_angle(const double *x, int32_t at, int32_t a, int32_t b) {
@@ -103,7 +103,7 @@ static double irregular_dip(uint64_t seed) {
 
 static void the_triangulation_hardly_matters(void **state) {
     (void)state;
-    for (uint64_t seed = 1; seed <= 3; seed++) {
+    for (uint64_t seed = 1; seed <= (SHORT_FORM ? 1 : 3); seed++) {
         const double dip = irregular_dip(seed);
         print_message("%.2f degrees\n", dip);
         assert_near(dip, 41.5, 2);
@@ -306,7 +306,7 @@ static void the_linearised_step_stays_calm_at_a_pin(void **state) {
     weft_world *world = new_fabric_grid(48, 48, 1, 1, &cotton);
     assert_ok(weft_world_set_fixed(world, (const int32_t[]){0, 47}, 2, true, &test_error));
     SET(world, newton, 1);
-    for (int32_t frame = 10; frame <= 90; frame += 10) {
+    for (int32_t frame = 10; frame <= (SHORT_FORM ? 20 : 90); frame += 10) {
         advance(world, frame / 60.0);
         assert_between(measures_of(world).mean_strain, 0, 0.006);
     }

@@ -18,3 +18,5 @@ endif()
 
 weft_add_test(gpu_version)
 target_link_libraries(test_gpu_version PRIVATE weft::gpu)
+
+weft_start_first(gpu_forces gpu_use)

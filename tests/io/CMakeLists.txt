@@ -70,3 +70,5 @@ foreach(name gltf playback figures)
   target_link_libraries(test_${name} PRIVATE weft_test_files)
 endforeach()
 target_compile_definitions(test_figures PRIVATE BLENDER_POSES="${CMAKE_CURRENT_SOURCE_DIR}/blender_poses.py")
+
+weft_start_first(bundled_scenes cusick grips landings state)

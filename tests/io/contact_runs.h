@@ -12,6 +12,13 @@
     }
 #define UNDER_BOTH(test) UNDER("backward-euler", test), UNDER("bdf2", test)
 
+/* For a long test, beside short ones that take its code through both integrators. */
+#if SHORT_FORM
+#define UNDER_BOTH_OR(integrator, test) UNDER(integrator, test)
+#else
+#define UNDER_BOTH_OR(integrator, test) UNDER_BOTH(test)
+#endif
+
 /* Whether WEFT_FULL_SCENES is set. */
 bool wants_full_scenes(void);
 

@@ -46,10 +46,12 @@ static void each_runs_and_has_true_jacobians(void **state) {
         const char *path = scenes.gl_pathv[i];
         weft_world *world = load_coarsely(path);
         assert_string_equal(file_warnings, "");
-        assert_jacobians_hold(world, path);
+        if (!SHORT_FORM || weft_world_particle_count(world) <= 1000)
+            assert_jacobians_hold(world, path);
         if (weft_world_particle_count(world) > 100 &&
             weft_world_cloth_count(world) > 0) /* its start must do */
-            assert_ok(weft_world_set_option(world, "time", "0.1", &test_error));
+            assert_ok(
+                weft_world_set_option(world, "time", SHORT_FORM ? "0.04" : "0.1", &test_error));
         run_to_end(world, path);
         weft_world_destroy(world);
     }

@@ -65,7 +65,7 @@ static void edits_in_every_frame_cost_no_analysis(void **state) {
             weft_world *world = load_sheet(materials[m]);
             advance(world, 1 / 60.0);
             const weft_thread_pool *pool = world->cache->pool;
-            for (int32_t frame = 1; frame <= 12; frame++) {
+            for (int32_t frame = 1; frame <= (SHORT_FORM ? 4 : 12); frame++) {
                 edits[e](world, frame);
                 advance(world, (frame + 1) / 60.0);
             }

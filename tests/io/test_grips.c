@@ -105,7 +105,7 @@ static void assert_towel_is_held(weft_world *world) {
     double before[24 * 24][3], after[24 * 24][3];
     const int32_t count = weft_world_particle_count(world);
     memcpy(before, weft_world_positions(world), count * sizeof *before);
-    stay_clear_until(world, 4.8);
+    stay_clear_until(world, SHORT_FORM ? 1.9 : 4.8);
     memcpy(after, weft_world_positions(world), count * sizeof *after);
     int32_t gripped = 0;
     for (int32_t i = 0; i < count; i++) {
@@ -165,12 +165,12 @@ static void frictionless_cards_stay_stacked(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        UNDER_BOTH(a_sheet_survives_a_pinch_of_meshes),
-        UNDER_BOTH(a_sheet_survives_a_pinch_of_solids),
+        UNDER_BOTH_OR("backward-euler", a_sheet_survives_a_pinch_of_meshes),
+        UNDER_BOTH_OR("bdf2", a_sheet_survives_a_pinch_of_solids),
         UNDER_BOTH(flat_pads_leave_a_sheet_flat),
-        UNDER_BOTH(frictionless_pads_hold_nothing_under_any_solver),
-        UNDER_BOTH(box_fingers_pick_up_a_towel_and_hold_it),
-        UNDER_BOTH(mesh_fingers_pick_up_a_towel_and_hold_it),
+        UNDER_BOTH_OR("backward-euler", frictionless_pads_hold_nothing_under_any_solver),
+        UNDER_BOTH_OR("backward-euler", box_fingers_pick_up_a_towel_and_hold_it),
+        UNDER_BOTH_OR("bdf2", mesh_fingers_pick_up_a_towel_and_hold_it),
         UNDER_BOTH(a_cloth_that_is_whipped_away_leaves_a_card_behind),
         UNDER_BOTH(frictionless_cards_stay_stacked),
     };

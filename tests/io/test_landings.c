@@ -92,13 +92,18 @@ static void write_slab(const char *path, int32_t side) {
     assert_int_equal(fclose(file), 0);
 }
 
-/* Returns the energy at which it settles. */
-static double settle_without_gain(weft_world *world, double time) {
+static void fall_without_gain(weft_world *world, double time) {
     const double first = total_energy(world);
     while (weft_world_time(world) < time) {
         advance_clear(world);
         assert_between(total_energy(world), 0, 1.001 * first);
     }
+}
+
+/* Returns the energy at which it settles. */
+static double settle_without_gain(weft_world *world, double time) {
+    const double first = total_energy(world);
+    fall_without_gain(world, time);
     assert_between(measure(world).kinetic_energy, 0, 1e-3 * first);
     const double last = total_energy(world);
     weft_world_destroy(world);
@@ -110,6 +115,12 @@ static double settle_without_gain(weft_world *world, double time) {
 static void walls_within_the_thickness_do_not_fight(void **state) {
     write_slab("slab.obj", 14);
     weft_world *world = load_under(state, "cloth: [{mesh: slab.obj}]\n" BALL_BELOW);
+    if (SHORT_FORM) {
+        fall_without_gain(world, 0.3);
+        assert_true(weft_world_contact_points(world, NULL, 0) > 0);
+        weft_world_destroy(world);
+        return;
+    }
     assert_near(settle_without_gain(world, 3), 0.069, 0.003);
 }
 
@@ -222,14 +233,14 @@ static void an_inflated_ball_bears_a_sheet(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        UNDER_BOTH(cotton_hangs_on_a_rail),
-        UNDER_BOTH(denim_hangs_round_a_thin_pole),
-        UNDER_BOTH(a_box_does_not_show_through_its_cloth),
+        UNDER_BOTH_OR("backward-euler", cotton_hangs_on_a_rail),
+        UNDER_BOTH_OR("backward-euler", denim_hangs_round_a_thin_pole),
+        UNDER_BOTH_OR("bdf2", a_box_does_not_show_through_its_cloth),
         UNDER_BOTH(sheets_at_50_metres_a_second_stay_outside_planes),
-        UNDER_BOTH(walls_within_the_thickness_do_not_fight),
-        UNDER_BOTH(cloth_nearly_as_thick_as_its_edges_does_not_fight),
+        UNDER_BOTH_OR("bdf2", walls_within_the_thickness_do_not_fight),
+        UNDER_BOTH_OR("backward-euler", cloth_nearly_as_thick_as_its_edges_does_not_fight),
         UNDER_BOTH(inextensible_cloth_drapes_over_a_ball),
-        UNDER_BOTH(inextensible_cloth_falls_in_a_heap),
+        UNDER_BOTH_OR("bdf2", inextensible_cloth_falls_in_a_heap),
         UNDER_BOTH(cloth_lands_and_rests),
         UNDER("ode15s", cloth_lands_and_rests),
         UNDER("backward-euler", cloth_lands_and_rests_under_step_doubling),

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FRAMES = 18 };
+enum { ROUND = 9, FRAMES = SHORT_FORM ? ROUND : 2 * ROUND }; /* a round has each disturbance once */
 
 static double uniform(uint64_t *random, double low, double high) {
     return low + (high - low) * (weft_random_signed(random) + 1) / 2;
@@ -323,7 +323,7 @@ static void every_bundled_scene_depends_on_its_state_alone(void **state) {
     for (size_t i = 0; i < found.gl_pathc; i++) {
         weft_world *world = load_coarsely(found.gl_pathv[i]);
         const bool is_large = weft_world_particle_count(world) > 1000;
-        compare_runs(world, found.gl_pathv[i], is_large ? FRAMES / 2 : FRAMES, first_seed() + i);
+        compare_runs(world, found.gl_pathv[i], is_large ? ROUND : FRAMES, first_seed() + i);
     }
     globfree(&found);
 }
@@ -335,6 +335,7 @@ static void so_does_cloth_in_the_thick_of_contact(void **state) {
     static const char *const scenes[] = {SCENE_DIR "/pile.yaml", SCENE_DIR "/twirl.yaml"};
     for (size_t s = 0; s < WEFT_COUNT_OF(scenes); s++)
         for (size_t i = 0; i < WEFT_COUNT_OF(integrators); i++) {
+            if (SHORT_FORM && i % 2 != s) continue; /* each scene and each integrator still runs */
             weft_world *world = load_coarsely(scenes[s]);
             assert_ok(weft_world_advance(world, 0.6, &test_error));
             assert_true(weft_world_contact_points(world, NULL, 0) > 10);

@@ -130,7 +130,8 @@ static void a_banner_folds_and_does_not_shrink(void **state) {
                                   "fabric: polyester, pins: [{edge: u0}]}]\n",
                                   NULL);
     /* It is shortest as it first sags, at 0.4 s. */
-    for (int32_t frame = 1; frame <= (getenv("WEFT_FULL_SCENES") ? 120 : 27); frame++) {
+    const int32_t usual_frames = SHORT_FORM ? 6 : 27;
+    for (int32_t frame = 1; frame <= (getenv("WEFT_FULL_SCENES") ? 120 : usual_frames); frame++) {
         advance(world, frame / 60.0);
         const double(*x)[3] = (const double(*)[3])weft_world_positions(world);
         double height = 0;

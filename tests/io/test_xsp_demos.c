@@ -27,7 +27,9 @@ static void for_each_demo(weft_springies_model model, const char *override, demo
 
 static void every_demo_stays_finite_under_backward_euler(void **state) {
     (void)state;
-    for_each_demo(WEFT_MODEL_PENALTY, "simulation={integrator: backward-euler, time: 10}",
+    for_each_demo(WEFT_MODEL_PENALTY,
+                  SHORT_FORM ? "simulation={integrator: backward-euler, time: 2}"
+                             : "simulation={integrator: backward-euler, time: 10}",
                   run_to_end);
 }
 

@@ -9,3 +9,5 @@ foreach(name render_look render_outputs render_play)
   target_link_libraries(test_${name} PRIVATE weft_test_program PkgConfig::Stb)
   target_compile_definitions(test_${name} PRIVATE KEEP_LOADED="$<TARGET_FILE:keep_loaded>")
 endforeach()
+
+weft_start_first(render_look render_outputs)

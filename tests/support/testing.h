@@ -9,6 +9,14 @@
 
 #include <cmocka.h>
 
+/* The sanitizers slow the engine five to ten times, and look for faults in code, not in physics.
+ * There a long test goes through the same code in fewer steps or cases. */
+#ifdef __SANITIZE_ADDRESS__
+#define SHORT_FORM 1
+#else
+#define SHORT_FORM 0
+#endif
+
 /* Pass as the error of a call inside assert_ok or assert_fails. */
 extern weft_error test_error;
 

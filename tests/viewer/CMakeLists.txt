@@ -24,4 +24,4 @@ foreach(name panel window)
   target_link_libraries(test_${name} PRIVATE weft_test_desktop)
   target_compile_definitions(test_${name} PRIVATE VIEWER_TEST_DIR="${CMAKE_CURRENT_SOURCE_DIR}")
 endforeach()
-set_tests_properties(window PROPERTIES COST 30) # the slowest, so it starts first
+weft_start_first(panel window)
