@@ -18,10 +18,6 @@ static const double EASING_TIME = 0.04, EASING_SPEED = 0.25; /* s, m/s */
 
 static const double LEAST_RANGE = 1e-6; /* m */
 
-/* m: a converged step leaves its contacts as deep as their loads explain, but for less than this.
- */
-static const double CONVERGED_MISFIT = 1e-6;
-
 static const double DAMPING_RATIO = 0.7;
 
 /* A vertex that slides to the next triangle keeps its contact, if the normal turns less. */
@@ -266,8 +262,8 @@ static void complete_contact(const weft_loads *loads, const weft_cached_pair *ca
 }
 
 void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
-                       weft_contact *contact) {
-    contact->barrier = fit_barrier(loads, contact, most, CONVERGED_MISFIT);
+                       double slack, weft_contact *contact) {
+    contact->barrier = fit_barrier(loads, contact, most, slack);
     const double pressure = weft_barrier_pressure(&contact->barrier, depth_of(loads, contact));
     complete_contact(loads, cached, pressure, pressure, contact);
 }

@@ -35,9 +35,10 @@ int32_t weft_find_loads(weft_loads *loads, bool solved);
 const weft_cached_pair *weft_find_cached_pair(const weft_loads *loads, const weft_contact *contact);
 
 /* Completes one contact as Newton would leave it at the paths' end, where its load and its depth
- * agree. `most` is the cap of its pinch. */
+ * agree. `most` is the cap of its pinch, and it is not eased out of a start that is too deep by
+ * under `slack`. */
 void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
-                       weft_contact *contact);
+                       double slack, weft_contact *contact);
 
 /* Replaces the cache by the contacts that have a load at these positions, and the rows' pressures
  * and normals by theirs. */

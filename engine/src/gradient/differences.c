@@ -72,6 +72,8 @@ static weft_status difference_component(weft_differences *self, const weft_reque
         WEFT_TRY(weft_measure_work(adjoint, steps, edits, self->work[side], error));
     }
     request->numbers[index] += sum_difference(self, work[1], work[0]) / (bracket[1] - bracket[0]);
+    if (edits & WEFT_EDIT_PARTICLES)
+        self->known_reach = WEFT_EDIT_ALL; /* masses come back rounded */
     return weft_set_requested(adjoint, request, component, number, error);
 }
 

@@ -22,6 +22,7 @@ typedef struct weft_taped_contact {
 
     /* The backward pass fills these. */
     int32_t cached;     /* its forerunner in the step's cache, or -1 */
+    bool is_eased;      /* out of a deep start */
     double depth_error; /* m: how much deeper it would be, had the step converged wholly */
     vec3 slip_adjoint;  /* of what it leaves in the cache */
     double pressure_adjoint;
