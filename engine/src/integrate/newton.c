@@ -30,7 +30,7 @@ static const double SHARE_OF_SPEED = 0.03, CALMEST = 1e-4;
 
 /* Contacts are updated after this many iterations, or at once after a slight move. An update is
  * vain unless Newton's next is under this share of the least that followed an earlier one. */
-enum { ITERATIONS_PER_UPDATE = 3, MOST_VAIN_UPDATES = 4 };
+enum { ITERATIONS_PER_UPDATE = 3, MOST_VAIN_UPDATES = 4, MOST_VAIN_IN_A_ROW = 12 };
 static const double SLIGHT_MOVE = 0.01; /* m/s */
 static const double PROGRESS = 0.7;
 
@@ -213,21 +213,33 @@ static bool update_contacts(const iteration *it, weft_progress progress) {
     return system->update_contacts && system->update_contacts(system->self, point_of(it), progress);
 }
 
+/* On a curved collider the iterates swing to and fro as they close in, since the matrix does not
+ * know how contacts turn. Whoever asks for a tolerance wants them followed to it. */
+static bool is_exacting(const iteration *it) {
+    return !it->newton->is_automatic && !it->newton->must_converge;
+}
+
+/* Of the iteration that follows an update of the contacts. */
+static void judge_progress(iteration *it, bool converged) {
+    const bool is_vain = it->count > 0 && it->size > PROGRESS * it->least_fresh_size;
+    if (is_vain) it->vain_updates++;
+    if (!is_vain && !converged && is_exacting(it)) it->vain_updates = 0;
+    if (!is_vain || (it->size < it->least_fresh_size && !is_exacting(it)))
+        it->least_fresh_size = it->size;
+}
+
 /* Contacts are made linear about an iterate. One that is still far from the solution has gone
  * through things and may show contacts that never happen, so they are kept for a few iterations. In
  * a tight fold updates can go round in circles, and once they stop helping there are no more. */
 static bool is_update_due(const iteration *it, bool converged) {
-    if (it->vain_updates >= MOST_VAIN_UPDATES) return false;
+    if (it->vain_updates >= (is_exacting(it) ? MOST_VAIN_IN_A_ROW : MOST_VAIN_UPDATES)) return false;
     return converged || it->contact_age >= ITERATIONS_PER_UPDATE ||
            it->size * it->newton->tolerance < SLIGHT_MOVE;
 }
 
 /* Returns whether Newton must go on with other forces. */
 static bool renew_contacts(iteration *it, bool converged) {
-    if (it->contact_age++ == 0) {
-        if (it->count > 0 && it->size > PROGRESS * it->least_fresh_size) it->vain_updates++;
-        if (it->count == 0 || it->size < it->least_fresh_size) it->least_fresh_size = it->size;
-    }
+    if (it->contact_age++ == 0) judge_progress(it, converged);
     if (!is_update_due(it, converged)) return false;
     /* A tolerance of the user's own holds for the contacts of the solution itself. */
     const bool may_end = converged && (it->newton->is_automatic || it->contact_age == 1);
