@@ -112,6 +112,7 @@ static bool find_contact(weft_contacts *contacts, const weft_primitive_pair *pai
     if (weft_is_exempt(&paths->mesh, contacts->tangled, pair)) return false;
     contact->pair = *pair;
     contact->share = 1;
+    contact->is_held = contacts->holds && old;
     contact->from_impact =
         open.may_collide &&
         weft_find_collision(paths, pair, &contact->separation, &contact->time_of_impact);
@@ -122,10 +123,10 @@ static bool find_contact(weft_contacts *contacts, const weft_primitive_pair *pai
     }
     contact->time_of_impact = WEFT_NO_IMPACT;
     const double range = weft_pair_range(&paths->mesh, pair);
-    contact->share =
-        open.may_be_near
-            ? weft_find_proximity(paths, pair, reach_of(broad_phase, pair), &contact->separation)
-            : 0;
+    contact->share = open.may_be_near
+                         ? weft_find_proximity(paths, pair, reach_of(broad_phase, pair),
+                                               contact->is_held, &contact->separation)
+                         : 0;
     const bool touches =
         contact->share > 0 && weft_gap_at(&contact->separation, pair, paths->end) < range;
     /* An impact that has been averted would come back without its contact. */

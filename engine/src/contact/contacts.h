@@ -16,6 +16,7 @@ typedef struct weft_contact {
     double share;          /* pairs that describe one contact fade in and out */
     double time_of_impact; /* of a pair whose paths are not clear, or else WEFT_NO_IMPACT */
     bool from_impact;      /* it stands for one, and is kept while it has a load */
+    bool is_held;          /* past the rim of its triangle, if it goes there */
     bool was_loaded;       /* when the step began */
     bool was_absorbed;     /* once it has ended: as a hard impact, which lost its speed */
 
@@ -71,6 +72,9 @@ typedef struct weft_contacts {
     weft_broad_phase *broad_phase;
     const bool *tangled; /* [point] */
     weft_contact_list now, next;
+    /* In a valley a loaded contact ends at a rim, and there may be no solution on either side of
+     * that jump. With this, those of `now` do not end there. */
+    bool holds;
     atomic_bool has_impacts; /* the last search found one, whether or not it made a contact of it */
     struct weft_first_impact *first_impacts; /* [point], scratch */
     struct weft_contact_bin *bins;           /* [worker], scratch */

@@ -129,10 +129,11 @@ static bool is_on_rim(const weft_closest *closest) {
 }
 
 static double share_of_vertex(const weft_paths *paths, const weft_primitive_pair *pair,
-                              const vec3 x[4], const weft_closest *closest, vec3 *normal) {
+                              const vec3 x[4], const weft_closest *closest, bool is_held,
+                              vec3 *normal) {
     const int32_t point = pair->points[0];
     const bool on_rim = is_on_rim(closest);
-    if (on_rim && !is_nearest_rim(paths, pair, closest, *normal)) return 0;
+    if (on_rim && !is_held && !is_nearest_rim(paths, pair, closest, *normal)) return 0;
     double share = 1;
     if (weft_is_collider_point(&paths->mesh, point))
         share -= rise_around(paths, point, vec3_scale(-1, *normal)) / FADING_SLOPE;
@@ -185,7 +186,7 @@ static bool is_with_box(const weft_collision_mesh *mesh, const weft_primitive_pa
 }
 
 double weft_find_proximity(const weft_paths *paths, const weft_primitive_pair *pair, double reach,
-                           weft_separation *separation) {
+                           bool is_held, weft_separation *separation) {
     const weft_collision_mesh *mesh = &paths->mesh;
     if (weft_is_vertex_solid(mesh, pair)) return near_solid(paths, pair, reach, separation);
     const weft_pair_kind kind = weft_kind_of(mesh, pair);
@@ -200,7 +201,7 @@ double weft_find_proximity(const weft_paths *paths, const weft_primitive_pair *p
     vec3 normal = vec3_scale(1 / distance, closest.offset);
     const double share = kind == WEFT_EDGE_EDGE
                              ? share_of_edges(paths, pair, x, &closest, normal, gap)
-                             : share_of_vertex(paths, pair, x, &closest, &normal);
+                             : share_of_vertex(paths, pair, x, &closest, is_held, &normal);
     if (!(share > 0)) return 0;
     memcpy(separation->weights, closest.weights, sizeof closest.weights);
     separation->normal = normal;

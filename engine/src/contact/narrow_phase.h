@@ -22,9 +22,9 @@ static inline double weft_gap_at(const weft_separation *separation, const weft_p
 
 /* The separation at the ends of the paths, if the gap there is under `reach`. Returns the share of
  * a whole contact that the pair stands for, which is 0 where other pairs describe the place better.
- */
+ * A vertex that `is_held` counts past the rim of its triangle too. */
 double weft_find_proximity(const weft_paths *paths, const weft_primitive_pair *pair, double reach,
-                           weft_separation *separation);
+                           bool is_held, weft_separation *separation);
 
 /* False proves that the pair's paths are clear. Otherwise it gives the separation where they meet,
  * and when, from 0 to 1. */

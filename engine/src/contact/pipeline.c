@@ -143,6 +143,7 @@ static bool find_contacts(weft_pipeline *pipeline, double time, const double *x,
     weft_contacts *contacts = &pipeline->contacts;
     const bool solved = progress != WEFT_GUESSED;
     if (!solved) weft_forget_pinches(&pipeline->pinches);
+    contacts->holds = progress == WEFT_STALLED || (solved && contacts->holds);
     weft_pipeline_place_end(pipeline, time, x);
     weft_find_contacts(contacts, solved);
     pipeline->is_clear = !contacts->has_impacts;
@@ -211,27 +212,32 @@ void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, v
     }
 }
 
-double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
-                             const vec3 v[4]) {
-    vec3 velocity = contact->collider_velocity;
-    for (int32_t k = 0; k < 4; k++)
-        velocity = vec3_add_scaled(velocity, contact->separation.weights[k], v[k]);
-    return -vec3_dot(velocity, contact->separation.normal) /
-           weft_contact_inverse_mass(mesh, contact);
+vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                           const vec3 v[4]) {
+    const weft_separation *separation = &contact->separation;
+    const vec3 velocity =
+        vec3_add(contact->collider_velocity, weft_weighted_sum(separation->weights, v));
+    const double approach = -vec3_dot(velocity, separation->normal);
+    const vec3 slide = vec3_add_scaled(velocity, approach, separation->normal);
+    const double speed = vec3_length(slide);
+    const double most =
+        weft_pair_friction(mesh, &contact->pair, separation->weights) * fmax(approach, 0);
+    const vec3 change = vec3_add_scaled(vec3_scale(approach, separation->normal),
+                                        speed > most ? -most / speed : -1, slide);
+    return vec3_scale(1 / weft_contact_inverse_mass(mesh, contact), change);
 }
 
-double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {
+vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {
     const weft_layout *layout = mesh->layout;
     vec3 before[4];
     weft_gather_rows(layout, &contact->pair, v, before);
-    const double impulse = weft_stopping_impulse(mesh, contact, before);
+    const vec3 impulse = weft_stopping_impulse(mesh, contact, before);
     for (int32_t k = 0; k < 4; k++) {
         const int32_t row = contact->pair.points[k];
         if (row < layout->rows)
             weft_row_add(
                 layout, v, row,
-                vec3_scale(impulse * contact->separation.weights[k] * layout->inverse_mass[row],
-                           contact->separation.normal));
+                vec3_scale(contact->separation.weights[k] * layout->inverse_mass[row], impulse));
     }
     return impulse;
 }
@@ -265,10 +271,9 @@ bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase e
         weft_contact *contact = &contacts->items[i];
         contact->was_absorbed = is_hard_impact(pipeline, contact);
         if (!contact->was_absorbed) continue;
-        const double impulse = weft_stop_contact(mesh, contact, end.v);
+        const vec3 impulse = weft_stop_contact(mesh, contact, end.v);
         weft_push_pair_holders(mesh, impulses, &contact->pair, contact->separation.weights,
-                               pipeline->unresolved,
-                               vec3_scale(impulse, contact->separation.normal));
+                               pipeline->unresolved, impulse);
         changed = true;
     }
     weft_cache_loads(&pipeline->loads, pipeline->unresolved);

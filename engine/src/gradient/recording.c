@@ -2,6 +2,7 @@
 #include "gradient/tape.h"
 
 #include "weft/force.h"
+#include "world/dynamics.h"
 
 /* Of a frame: a step that ends this near to one ends on it. */
 static const double FRAME_ROUNDING = 1e-6;
@@ -253,12 +254,16 @@ weft_status weft_recall_step(weft_tape *tape, int64_t step, const weft_host *hos
     shorten_window(tape, 0);
     remove_checkpoints_from(tape, step + 1);
     const weft_tape_checkpoint *from = &tape->checkpoints[tape->checkpoint_count - 1];
-    tape->window_first = from->step;
+    const int64_t first = tape->window_first = from->step;
     recorder self = {tape, from->step, from->advance, step, .resume = from};
     weft_status status = WEFT_OK;
     for (; status == WEFT_OK && self.advance < tape->advance_count; self.advance++)
         status = replay_advance(&self, tape->replayer, error);
-    if (self.step > step) return WEFT_OK;
+    /* A custom force that has failed says so by cancelling, and its steps are then wrong. */
+    if (self.step > step) status = weft_check_interruptions(tape->replayer, error);
+    if (self.step > step && status == WEFT_OK) return WEFT_OK;
+    weft_forget_steps(tape, first + 1);
+    shorten_window(tape, 0);
     if (status != WEFT_OK) return status;
     return WEFT_FAIL(error, WEFT_BAD_INPUT,
                      "the run did not repeat itself: a custom force must be a pure function");

@@ -38,7 +38,7 @@ void weft_bracket_value(const weft_world *world, const weft_request *request, co
     const weft_field *row = request->row;
     const double number = weft_component(row, self, component);
     const bool is_factor = row->bounds.low == 0 && !isfinite(row->bounds.high) && number > 0;
-    const double unit = row->usual[0] > 0 ? fmin(100 * row->usual[0], 1) : 1;
+    const double unit = row->usual[0] > 0 ? fmin(100 * sqrt(row->usual[0] * row->usual[1]), 1) : 1;
     const double nudge =
         is_factor ? FACTOR_NUDGE * number : OFFSET_NUDGE * fmax(1e-3 * fabs(number), unit);
     /* One side serves for a factor, and is worth it where the cloth's own forces are evaluated. */

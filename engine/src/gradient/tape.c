@@ -124,6 +124,7 @@ static weft_status add_advance(weft_tape *tape, weft_world *world, double until,
     tape->advance_count++;
     const weft_status status = weft_record_advance(tape, world, error);
     if (status != WEFT_OK) tape->advance_count--;
+    tape->world_steps = world->state.stats.steps; /* which count those of a failure too */
     WEFT_TRY(status);
     if (!controls->is_preroll) tape->info.advances++;
     note_world(tape, world);

@@ -56,6 +56,7 @@ static weft_taped_contact tape_contact(weft_taped_step *taped, const weft_pipeli
                                     pressure_at(pipeline, stage, contact),
                                     weft_pinch_pressure(&pipeline->pinches, contact),
                                     index,
+                                    contact->is_held,
                                     .is_frozen = contact->from_impact};
     if (own.pressure > 0 && own.is_frozen) taped->roughness |= WEFT_ROUGH_IMPACT;
     if (own.pressure > own.most_pressure) taped->roughness |= WEFT_ROUGH_PINCH;

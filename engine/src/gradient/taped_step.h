@@ -17,8 +17,9 @@ typedef struct weft_taped_contact {
     double share;
     double pressure, most_pressure; /* m/s^2: as it was solved, and the cap of its pinch */
     int32_t index;                  /* among the step's contacts */
-    bool is_frozen;                 /* its separation does not follow its points */
-    weft_taped_impact *impact;      /* or NULL */
+    bool is_held;
+    bool is_frozen;            /* its separation does not follow its points */
+    weft_taped_impact *impact; /* or NULL */
 
     /* The backward pass fills these. */
     int32_t cached;     /* its forerunner in the step's cache, or -1 */

@@ -232,7 +232,8 @@ static void judge_progress(iteration *it, bool converged) {
  * through things and may show contacts that never happen, so they are kept for a few iterations. In
  * a tight fold updates can go round in circles, and once they stop helping there are no more. */
 static bool is_update_due(const iteration *it, bool converged) {
-    if (it->vain_updates >= (is_exacting(it) ? MOST_VAIN_IN_A_ROW : MOST_VAIN_UPDATES)) return false;
+    if (it->vain_updates >= (is_exacting(it) ? MOST_VAIN_IN_A_ROW : MOST_VAIN_UPDATES))
+        return false;
     return converged || it->contact_age >= ITERATIONS_PER_UPDATE ||
            it->size * it->newton->tolerance < SLIGHT_MOVE;
 }
@@ -245,7 +246,9 @@ static bool renew_contacts(iteration *it, bool converged) {
     const bool may_end = converged && (it->newton->is_automatic || it->contact_age == 1);
     if (converged && it->contact_age == 1) it->vain_updates++;
     it->contact_age = 0;
-    it->has_stale_contacts = update_contacts(it, may_end ? WEFT_CONVERGED : WEFT_MOVED);
+    const bool has_stalled = is_exacting(it) && it->vain_updates >= MOST_VAIN_UPDATES;
+    const weft_progress progress = has_stalled ? WEFT_STALLED : WEFT_MOVED;
+    it->has_stale_contacts = update_contacts(it, may_end ? WEFT_CONVERGED : progress);
     if (!it->has_stale_contacts) return false;
     it->last_descent = 0;
     find_residual(it);

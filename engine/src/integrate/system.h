@@ -24,7 +24,7 @@ typedef struct weft_linear_problem {
 } weft_linear_problem;
 
 /* How far Newton has come with an equation. */
-typedef enum weft_progress { WEFT_GUESSED, WEFT_MOVED, WEFT_CONVERGED } weft_progress;
+typedef enum weft_progress { WEFT_GUESSED, WEFT_MOVED, WEFT_STALLED, WEFT_CONVERGED } weft_progress;
 
 /* M (v - base_v) = gamma f(time, base_x + gamma v, v) */
 typedef struct weft_implicit_equation {
