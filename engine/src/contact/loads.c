@@ -133,7 +133,7 @@ static const void *find_forerunner(const weft_collision_mesh *mesh, const weft_c
 
 /* Whatever put a pair deeper than its last load explains, such as the scene's start, an edit or the
  * fail-safe, the range shrinks to fit and then grows back. So a contact never stores energy that no
- * force has put in. A misfit of under `slack` is left alone. */
+ * force has put in. `slack` is 0, but for weft_load_exactly. */
 static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *contact, double most,
                                 double slack) {
     const weft_paths *paths = paths_of(loads);
@@ -142,7 +142,7 @@ static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *con
     const double range = weft_range_at_rest(&loads->contacts->broad_phase->neighbors, mesh, pair);
     weft_barrier barrier = weft_pair_barrier(mesh, pair, contact->separation.weights, range);
     const double first_gap = weft_first_gap(paths, pair);
-    if (first_gap < range) {
+    if (first_gap < range - slack) {
         const double last_load = fmin(means_of(mesh, contact, loads->pressures).greater, most);
         const double depth = weft_tangent_at(&barrier, last_load).depth;
         const double fitting = weft_is_with_solid(mesh, pair)
@@ -262,8 +262,9 @@ static void complete_contact(const weft_loads *loads, const weft_cached_pair *ca
 }
 
 void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
-                       double slack, weft_contact *contact) {
-    contact->barrier = fit_barrier(loads, contact, most, slack);
+                       weft_easing easing, weft_contact *contact) {
+    static const double slacks[] = {0, INFINITY, -INFINITY};
+    contact->barrier = fit_barrier(loads, contact, most, slacks[easing]);
     const double pressure = weft_barrier_pressure(&contact->barrier, depth_of(loads, contact));
     complete_contact(loads, cached, pressure, pressure, contact);
 }

@@ -34,11 +34,14 @@ int32_t weft_find_loads(weft_loads *loads, bool solved);
 /* What the last step left of this contact, or NULL. */
 const weft_cached_pair *weft_find_cached_pair(const weft_loads *loads, const weft_contact *contact);
 
+/* Out of a start that is deeper than the last load explains. A converged step leaves every contact
+ * on the border to that, so a derivative must stay on one side. */
+typedef enum weft_easing { WEFT_EASED_IF_DEEP, WEFT_NEVER_EASED, WEFT_ALWAYS_EASED } weft_easing;
+
 /* Completes one contact as Newton would leave it at the paths' end, where its load and its depth
- * agree. `most` is the cap of its pinch, and it is not eased out of a start that is too deep by
- * under `slack`. */
+ * agree. `most` is the cap of its pinch. */
 void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
-                       double slack, weft_contact *contact);
+                       weft_easing easing, weft_contact *contact);
 
 /* Replaces the cache by the contacts that have a load at these positions, and the rows' pressures
  * and normals by theirs. */

@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-/* m: a converged step leaves a contact as deep as its load explains, to within this. It is then on
- * the border to being eased out, and no nudge may take it over. */
-static const double CONVERGED_MISFIT = 1e-6;
-
 bool weft_place_stage(weft_contact_runs *runs, const weft_taped_step *step,
                       const weft_taped_stage *stage) {
     weft_pipeline *pipeline = runs->pipeline;
@@ -91,7 +87,7 @@ double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
         if (taped->pressure == 0) continue;
         contact->separation.offset += taped->depth_error;
         weft_load_exactly(&pipeline->loads, forerunner_of(&pipeline->loads, taped),
-                          taped->most_pressure, taped->is_eased ? 0 : (double)INFINITY, contact);
+                          taped->most_pressure, taped->easing, contact);
         const weft_contact_law law = law_of(runs, contact);
         runs->forces[i] = weft_contact_law_force(&law);
         value += taped->pressure_adjoint * contact->tangent.pressure;
@@ -114,10 +110,10 @@ static void calibrate(const weft_contact_runs *runs, weft_range run) {
         const weft_cached_pair *cached = weft_find_cached_pair(loads, contact);
         taped->is_frozen = contact->from_impact;
         taped->cached = cached ? (int32_t)(cached - loads->cache.items) : -1;
-        weft_load_exactly(loads, cached, taped->most_pressure, INFINITY, contact);
+        weft_load_exactly(loads, cached, taped->most_pressure, WEFT_NEVER_EASED, contact);
         const double whole_range = contact->barrier.range;
-        weft_load_exactly(loads, cached, taped->most_pressure, CONVERGED_MISFIT, contact);
-        taped->is_eased = contact->barrier.range < whole_range;
+        weft_load_exactly(loads, cached, taped->most_pressure, WEFT_EASED_IF_DEEP, contact);
+        taped->easing = contact->barrier.range < whole_range ? WEFT_ALWAYS_EASED : WEFT_NEVER_EASED;
         taped->depth_error =
             weft_tangent_at(&contact->barrier, taped->pressure).depth - contact->barrier.range +
             weft_gap_at(&contact->separation, &contact->pair, runs->pipeline->paths.end);

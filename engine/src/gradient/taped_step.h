@@ -22,8 +22,8 @@ typedef struct weft_taped_contact {
     weft_taped_impact *impact; /* or NULL */
 
     /* The backward pass fills these. */
-    int32_t cached;     /* its forerunner in the step's cache, or -1 */
-    bool is_eased;      /* out of a deep start */
+    int32_t cached; /* its forerunner in the step's cache, or -1 */
+    weft_easing easing;
     double depth_error; /* m: how much deeper it would be, had the step converged wholly */
     vec3 slip_adjoint;  /* of what it leaves in the cache */
     double pressure_adjoint;

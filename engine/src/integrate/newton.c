@@ -30,9 +30,10 @@ static const double SHARE_OF_SPEED = 0.03, CALMEST = 1e-4;
 
 /* Contacts are updated after this many iterations, or at once after a slight move. An update is
  * vain unless Newton's next is under this share of the least that followed an earlier one. */
-enum { ITERATIONS_PER_UPDATE = 3, MOST_VAIN_UPDATES = 4, MOST_VAIN_IN_A_ROW = 12 };
+enum { ITERATIONS_PER_UPDATE = 3, MOST_VAIN_UPDATES = 4, MOST_VAIN_IN_A_ROW = 24 };
 static const double SLIGHT_MOVE = 0.01; /* m/s */
 static const double PROGRESS = 0.7;
+static const double LEAST_RELAXATION = 0.1;
 
 typedef struct iteration {
     const weft_newton *newton;
@@ -45,6 +46,8 @@ typedef struct iteration {
     bool is_small_everywhere; /* the latest update */
     int32_t contact_age;      /* iterations since the contacts were updated */
     int32_t vain_updates;
+    double
+        relaxation; /* the share of each move that is taken; under 1 once contacts have stalled */
     bool has_stale_contacts; /* the last update changed them, and was not found to be enough */
     double least_fresh_size; /* of the updates that came right after one of the contacts */
     double first_size, size; /* of the first update and of the latest, over what is allowed */
@@ -223,9 +226,20 @@ static bool is_exacting(const iteration *it) {
 static void judge_progress(iteration *it, bool converged) {
     const bool is_vain = it->count > 0 && it->size > PROGRESS * it->least_fresh_size;
     if (is_vain) it->vain_updates++;
+    if (is_vain && is_exacting(it) && it->vain_updates % MOST_VAIN_UPDATES == 0)
+        it->relaxation = fmax(it->relaxation / 2, LEAST_RELAXATION);
     if (!is_vain && !converged && is_exacting(it)) it->vain_updates = 0;
     if (!is_vain || (it->size < it->least_fresh_size && !is_exacting(it)))
         it->least_fresh_size = it->size;
+}
+
+/* Shortens the move that followed an update of the contacts, so that a swing dies away. */
+static void relax(const iteration *it) {
+    const weft_newton *newton = it->newton;
+    if (it->relaxation == 1 || it->contact_age > 0) return;
+    weft_add_scaled(newton->system->pool, newton->system->size, newton->direction, it->state.v, -1,
+                    newton->start_v);
+    slope_at(it, it->relaxation);
 }
 
 /* Contacts are made linear about an iterate. One that is still far from the solution has gone
@@ -234,7 +248,7 @@ static void judge_progress(iteration *it, bool converged) {
 static bool is_update_due(const iteration *it, bool converged) {
     if (it->vain_updates >= (is_exacting(it) ? MOST_VAIN_IN_A_ROW : MOST_VAIN_UPDATES))
         return false;
-    return converged || it->contact_age >= ITERATIONS_PER_UPDATE ||
+    return converged || it->relaxation < 1 || it->contact_age >= ITERATIONS_PER_UPDATE ||
            it->size * it->newton->tolerance < SLIGHT_MOVE;
 }
 
@@ -246,8 +260,7 @@ static bool renew_contacts(iteration *it, bool converged) {
     const bool may_end = converged && (it->newton->is_automatic || it->contact_age == 1);
     if (converged && it->contact_age == 1) it->vain_updates++;
     it->contact_age = 0;
-    const bool has_stalled = is_exacting(it) && it->vain_updates >= MOST_VAIN_UPDATES;
-    const weft_progress progress = has_stalled ? WEFT_STALLED : WEFT_MOVED;
+    const weft_progress progress = it->relaxation < 1 ? WEFT_STALLED : WEFT_MOVED;
     it->has_stale_contacts = update_contacts(it, may_end ? WEFT_CONVERGED : progress);
     if (!it->has_stale_contacts) return false;
     it->last_descent = 0;
@@ -267,6 +280,7 @@ static weft_status iterate(iteration *it, weft_error *error) {
         else
             search_line(it, choose_direction(it, converged), converged ? 1 : FARTHEST);
         if (newton->most_iterations == 1 || it->is_extra) return WEFT_OK;
+        if (!converged) relax(it);
         if (renew_contacts(it, converged) || !converged) continue;
         if (it->size < it->calm || it->count + 1 == newton->most_iterations) return WEFT_OK;
         it->is_extra = true;
@@ -281,7 +295,7 @@ static weft_status iterate(iteration *it, weft_error *error) {
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
                               const double *guess, weft_phase solution, weft_error *error) {
     const weft_system *system = newton->system;
-    iteration it = {.newton = newton, .equation = equation, .state = solution};
+    iteration it = {.newton = newton, .equation = equation, .state = solution, .relaxation = 1};
     move(&it, guess, 0, NULL);
     update_contacts(&it, WEFT_GUESSED);
     find_residual(&it);
