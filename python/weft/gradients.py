@@ -99,7 +99,9 @@ class Tape(Resource):
         """The positions and velocities in one frame, (n, 3) each. -1 is the last."""
         with self._handle.hold():
             positions, velocities = np.empty((2, self._start.particle_count, 3))
-            self._replay(c.weft_tape_read, _frame(frame, self.info.frames), positions, velocities)
+            watch = self._handle.watch
+            self._replay(c.weft_tape_read, _frame(frame, self.info.frames), positions, velocities,
+                         watch.cancel, watch.throttle)
             return positions, velocities
 
     def _history(self, part: int) -> Reals:

@@ -55,9 +55,10 @@ enum {
 WEFT_API uint32_t weft_tape_frame_roughness(const weft_tape *tape, int64_t frame);
 
 /* Writes a frame's state, [particle][3] each; either may be NULL. Past the budget, it is cheapest
- * to read frames from the last to the first. */
+ * to read frames from the last to the first, and `cancel`, which may be NULL, can stop that. */
 WEFT_API weft_status weft_tape_read(weft_tape *tape, int64_t frame, double *positions,
-                                    double *velocities, weft_error *error);
+                                    double *velocities, weft_cancel_callback *cancel,
+                                    void *cancel_user, weft_error *error);
 
 /* One frame, as a loss sees it. The arrays are [particle][3], and the last two start as zero. */
 typedef struct weft_loss_frame {

@@ -71,12 +71,14 @@ static weft_status list_variables(coloring *self, const weft_request *request, w
     }
     weft_any_struct owner;
     WEFT_TRY(weft_fetch(world, &request->at, &owner, error));
-    variable *added = &self->variables[self->count++];
-    *added = (variable){request, .number = weft_component(request->row, &owner, 0)};
-    added->nudged = added->number + weft_nudged_factor(fabs(added->number)) - fabs(added->number);
-    for (int32_t k = 0; k < 2; k++)
-        added->rows[k] =
-            row_of[weft_world_find_particle(world, ((const weft_spring *)&owner)->between[k])];
+    const weft_spring *spring = (const weft_spring *)&owner;
+    const int32_t first = row_of[weft_world_find_particle(world, spring->between[0])];
+    const int32_t second = row_of[weft_world_find_particle(world, spring->between[1])];
+    for (int32_t i = 0; i < request->count; i++) {
+        const double number = weft_component(request->row, &owner, i);
+        const double nudged = number + weft_nudged_factor(fabs(number)) - fabs(number);
+        self->variables[self->count++] = (variable){request, i, {first, second}, number, nudged};
+    }
     return WEFT_OK;
 }
 

@@ -174,13 +174,14 @@ void weft_read_taped_frame(const weft_tape *tape, int64_t frame, double *positio
 }
 
 weft_status weft_tape_read(weft_tape *tape, int64_t frame, double *positions, double *velocities,
-                           weft_error *error) {
+                           weft_cancel_callback *cancel, void *cancel_user, weft_error *error) {
+    const weft_host host = {.cancel = cancel, .cancel_user = cancel_user};
     if (!has_frame(tape, frame))
         return WEFT_FAIL(error, WEFT_BAD_INPUT,
                          "there is no frame %" PRId64 ": the tape has %" PRId64, frame,
                          tape->info.frames);
     if (tape->frames[frame].steps > 0)
-        WEFT_TRY(weft_recall_step(tape, tape->frames[frame].steps - 1, NULL, error));
+        WEFT_TRY(weft_recall_step(tape, tape->frames[frame].steps - 1, &host, error));
     weft_read_taped_frame(tape, frame, positions, velocities);
     return WEFT_OK;
 }
