@@ -1,4 +1,4 @@
-"""Tapes and their gradients. The library's own tests have the physics."""
+"""Tapes and their gradients. test_gradient_physics.py has the physics."""
 import copy
 import gc
 import pickle
