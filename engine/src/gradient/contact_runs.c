@@ -116,7 +116,8 @@ static void calibrate(const weft_contact_runs *runs, weft_range run) {
         weft_load_exactly(loads, cached, taped->most_pressure, WEFT_NEVER_EASED, contact);
         const double whole_range = contact->barrier.range;
         weft_load_exactly(loads, cached, taped->most_pressure, WEFT_EASED_IF_DEEP, contact);
-        taped->easing = contact->barrier.range < whole_range - CONVERGED_MISFIT ? WEFT_ALWAYS_EASED : WEFT_NEVER_EASED;
+        taped->easing = contact->barrier.range < whole_range - CONVERGED_MISFIT ? WEFT_ALWAYS_EASED
+                                                                                : WEFT_NEVER_EASED;
         taped->depth_error =
             weft_tangent_at(&contact->barrier, taped->pressure).depth - contact->barrier.range +
             weft_gap_at(&contact->separation, &contact->pair, runs->pipeline->paths.end);
