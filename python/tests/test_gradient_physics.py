@@ -1,4 +1,4 @@
-"""Gradients over 30 steps, against central differences of whole runs and against closed forms."""
+"""Gradients over 30 steps, against central differences of whole runs."""
 import numpy as np
 import pytest
 
@@ -76,15 +76,3 @@ def test_sliding_on_cloth(integrator):
                   "pins": [{"edge": edge} for edge in ("u0", "u1", "v0", "v1")]}
     world = load({"cloth": [trampoline, patch(0.004, [0.4, 0, 0.1], 4)]}, integrator)
     assert_agrees(world, ["cloth.1.fabric.density"], 0.01)
-
-
-@pytest.mark.parametrize("height", [0.05, 0.06, 0.07, 0.08])
-def test_a_landing_loses_the_speed_that_coulomb_says(height):
-    """While it slides, the floor's impulse along it is the friction times that across it."""
-    world = load({"cloth": [patch(height, [4, -2, 0])],
-                  "colliders": [{"plane": {"point": [0, 0, 0]}, "friction": 0.3}]},
-                 "backward-euler")
-    world.advance(0.2)
-    along, across, _ = world.velocities.mean(axis=0)
-    impulse = across + 2 - 0.2 * world.get("gravity")[1]
-    assert 4 - along == pytest.approx(0.3 * impulse, rel=0.01)

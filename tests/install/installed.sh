@@ -144,7 +144,7 @@ check_completion() {
     completes rk4,bdf2 study cost hang --integrators rk4,bd
     completes "auto cholmod cg" sim hang --solver ""
     completes "cpu gpu" sim hang --device ""
-    completes "wireframe strain fit contacts" render hang --show ""
+    completes "wireframe strain fit contacts forces" render hang --show ""
     completes "" sim hang -o han
 }
 

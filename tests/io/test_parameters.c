@@ -13,6 +13,10 @@ enum { PATH_BYTES = 128, MOST_NUMBERS = 3 };
 #define SHEET "grid: {count: [4, 4], size: [0.3, 0.3]}, pins: [{corners: [0, 1]}]"
 #define UNDER_SHEET(collider) "cloth: [{" SHEET "}]\ncolliders: [{" collider "}]\n"
 
+#define DRIVEN(motion)                                    \
+    "cloth: [{grid: {count: [4, 4], size: [0.3, 0.3]},\n" \
+    "         pins: [{corners: [0, 1], motion: {" motion "}}]}]\n"
+
 /* Each parameter is tried in the first of these that has it. */
 static const char *const SCENES[] = {
     "dimensions: 2\nwalls: {size: [1, 1]}\n"
@@ -28,6 +32,10 @@ static const char *const SCENES[] = {
     UNDER_SHEET("sphere: {center: [0.1, -0.1, 0.2]}, motion: {sine: {amplitude: [0.1, 0, 0]}}"),
     UNDER_SHEET("box: {center: [0, -0.5, 0]}, motion: {spin: {rate: 1}}"),
     UNDER_SHEET("capsule: {from: [0, -0.1, 0.2], to: [1, -0.1, 0.2]}"),
+    DRIVEN("velocity: [1, 0, 0]"),
+    DRIVEN("keys: [{time: 0}, {time: 1}]"),
+    DRIVEN("sine: {amplitude: [0.1, 0, 0]}"),
+    DRIVEN("spin: {rate: 1}"),
 };
 
 static void write_mesh(void) {

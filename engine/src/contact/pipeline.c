@@ -218,13 +218,7 @@ vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *
     const vec3 velocity =
         vec3_add(contact->collider_velocity, weft_weighted_sum(separation->weights, v));
     const double approach = -vec3_dot(velocity, separation->normal);
-    const vec3 slide = vec3_add_scaled(velocity, approach, separation->normal);
-    const double speed = vec3_length(slide);
-    const double most =
-        weft_pair_friction(mesh, &contact->pair, separation->weights) * fmax(approach, 0);
-    const vec3 change = vec3_add_scaled(vec3_scale(approach, separation->normal),
-                                        speed > most ? -most / speed : -1, slide);
-    return vec3_scale(1 / weft_contact_inverse_mass(mesh, contact), change);
+    return vec3_scale(approach / weft_contact_inverse_mass(mesh, contact), separation->normal);
 }
 
 vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {

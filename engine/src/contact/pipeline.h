@@ -110,8 +110,7 @@ static inline double weft_contact_inverse_mass(const weft_collision_mesh *mesh,
     return sum;
 }
 
-/* N s on its first side: what ends its motion along the normal, with Coulomb's friction for that.
- * The second applies it to v. */
+/* N s on its first side: what ends its motion along the normal. The second applies it to v. */
 vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
                            const vec3 v[4]);
 vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v);
