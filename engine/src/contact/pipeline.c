@@ -212,26 +212,27 @@ void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, v
     }
 }
 
-vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
-                           const vec3 v[4]) {
-    const weft_separation *separation = &contact->separation;
-    const vec3 velocity =
-        vec3_add(contact->collider_velocity, weft_weighted_sum(separation->weights, v));
-    const double approach = -vec3_dot(velocity, separation->normal);
-    return vec3_scale(approach / weft_contact_inverse_mass(mesh, contact), separation->normal);
+double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                             const vec3 v[4]) {
+    vec3 velocity = contact->collider_velocity;
+    for (int32_t k = 0; k < 4; k++)
+        velocity = vec3_add_scaled(velocity, contact->separation.weights[k], v[k]);
+    return -vec3_dot(velocity, contact->separation.normal) /
+           weft_contact_inverse_mass(mesh, contact);
 }
 
-vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {
+double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {
     const weft_layout *layout = mesh->layout;
     vec3 before[4];
     weft_gather_rows(layout, &contact->pair, v, before);
-    const vec3 impulse = weft_stopping_impulse(mesh, contact, before);
+    const double impulse = weft_stopping_impulse(mesh, contact, before);
     for (int32_t k = 0; k < 4; k++) {
         const int32_t row = contact->pair.points[k];
         if (row < layout->rows)
             weft_row_add(
                 layout, v, row,
-                vec3_scale(contact->separation.weights[k] * layout->inverse_mass[row], impulse));
+                vec3_scale(impulse * contact->separation.weights[k] * layout->inverse_mass[row],
+                           contact->separation.normal));
     }
     return impulse;
 }
@@ -265,9 +266,10 @@ bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase e
         weft_contact *contact = &contacts->items[i];
         contact->was_absorbed = is_hard_impact(pipeline, contact);
         if (!contact->was_absorbed) continue;
-        const vec3 impulse = weft_stop_contact(mesh, contact, end.v);
+        const double impulse = weft_stop_contact(mesh, contact, end.v);
         weft_push_pair_holders(mesh, impulses, &contact->pair, contact->separation.weights,
-                               pipeline->unresolved, impulse);
+                               pipeline->unresolved,
+                               vec3_scale(impulse, contact->separation.normal));
         changed = true;
     }
     weft_cache_loads(&pipeline->loads, pipeline->unresolved);

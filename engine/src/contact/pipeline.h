@@ -110,10 +110,11 @@ static inline double weft_contact_inverse_mass(const weft_collision_mesh *mesh,
     return sum;
 }
 
-/* N s on its first side: what ends its motion along the normal. The second applies it to v. */
-vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
-                           const vec3 v[4]);
-vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v);
+/* N s along its normal: what leaves its two sides moving together. The second applies that to v.
+ */
+double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                             const vec3 v[4]);
+double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v);
 
 /* The law of one of the present contacts. */
 static inline weft_contact_law weft_law_at(const weft_layout *layout, const weft_contact *contact,

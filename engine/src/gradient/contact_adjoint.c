@@ -4,7 +4,6 @@
 
 /* m: a hundred-thousandth of a barrier's skin and of friction's slip, and yet far over rounding. */
 static const double NUDGE = 1e-9;
-static const double SPEED_NUDGE = 1e-7;    /* m/s */
 static const double PRESSURE_NUDGE = 1e-6; /* of itself */
 
 /* Where a difference is so many times that on the other side, it has gone over a jump. */
@@ -52,23 +51,21 @@ bool weft_reverse_cache(weft_contact_adjoint *self, const weft_taped_step *step)
     return true;
 }
 
-/* A stop depends on its points' velocities by their weighted sum, to which the collider's adds. */
+/* A stop adds w n J / m to each velocity, where J = -n.(sum of w v) / (sum of w^2 / m). */
 static void reverse_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
                            weft_taped_impact *impact, double *v_adjoint) {
+    const weft_separation *separation = &contact->separation;
+    const int32_t *points = contact->pair.points;
     weft_gather_rows(mesh->layout, &contact->pair, v_adjoint, impact->adjoints);
-    vec3 by_sum;
-    for (int32_t c = 0; c < 3; c++) {
-        weft_contact ahead = *contact, behind = *contact;
-        *component_of(&ahead.collider_velocity, c) += SPEED_NUDGE;
-        *component_of(&behind.collider_velocity, c) -= SPEED_NUDGE;
-        *component_of(&by_sum, c) = (weft_value_of_impact(mesh, &ahead, impact) -
-                                     weft_value_of_impact(mesh, &behind, impact)) /
-                                    (2 * SPEED_NUDGE);
-    }
+    double by_impulse = 0;
     for (int32_t k = 0; k < 4; k++)
-        if (!weft_is_collider_point(mesh, contact->pair.points[k]))
-            weft_row_add(mesh->layout, v_adjoint, contact->pair.points[k],
-                         vec3_scale(contact->separation.weights[k], by_sum));
+        by_impulse += separation->weights[k] * weft_point_inverse_mass(mesh, points[k]) *
+                      vec3_dot(separation->normal, impact->adjoints[k]);
+    const double by_speed = -by_impulse / weft_contact_inverse_mass(mesh, contact);
+    for (int32_t k = 0; k < 4; k++)
+        if (!weft_is_collider_point(mesh, points[k]))
+            weft_row_add(mesh->layout, v_adjoint, points[k],
+                         vec3_scale(separation->weights[k] * by_speed, separation->normal));
 }
 
 void weft_reverse_impacts(const weft_contact_adjoint *self, double *v_adjoint, double *scratch) {

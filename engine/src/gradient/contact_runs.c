@@ -58,15 +58,16 @@ static const weft_cached_pair *forerunner_of(const weft_loads *loads,
     return taped->cached < 0 ? NULL : &loads->cache.items[taped->cached];
 }
 
-double weft_value_of_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
-                            const weft_taped_impact *impact) {
+static double value_of_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
+                              const weft_taped_impact *impact) {
     vec3 adjoint = {0};
     for (int32_t k = 0; k < 4; k++)
         adjoint = vec3_add_scaled(adjoint,
                                   contact->separation.weights[k] *
                                       weft_point_inverse_mass(mesh, contact->pair.points[k]),
                                   impact->adjoints[k]);
-    return vec3_dot(adjoint, weft_stopping_impulse(mesh, contact, impact->velocities));
+    return weft_stopping_impulse(mesh, contact, impact->velocities) *
+           vec3_dot(adjoint, contact->separation.normal);
 }
 
 static weft_contact_law law_of(const weft_contact_runs *runs, const weft_contact *contact) {
@@ -96,8 +97,7 @@ double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
         value += taped->pressure_adjoint * contact->tangent.pressure;
         if (contact->friction_limit > 0)
             value += vec3_dot(taped->slip_adjoint, weft_contact_held_slip(&law));
-        if (taped->impact)
-            value += weft_value_of_impact(&pipeline->paths.mesh, contact, taped->impact);
+        if (taped->impact) value += value_of_impact(&pipeline->paths.mesh, contact, taped->impact);
     }
     return value;
 }

@@ -31,10 +31,6 @@ weft_range weft_run_at(const weft_contact_runs *runs, int32_t first);
  * adjoints: its slips, its loads, and the velocities that its hard impacts lose. */
 double weft_evaluate_run(const weft_contact_runs *runs, weft_range run);
 
-/* That last part, of one contact. */
-double weft_value_of_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
-                            const weft_taped_impact *impact);
-
 /* The row that stands for a run where work is told apart by rows. */
 int32_t weft_row_of_run(const weft_layout *layout, const weft_primitive_pair *first);
 
