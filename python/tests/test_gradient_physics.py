@@ -50,7 +50,8 @@ def test_a_sheet_in_the_wind(integrator):
     grid = {"count": [6, 6], "size": [0.3, 0.3], "u": [1, 0, 0], "v": [0, -1, 0.5]}
     world = load({"cloth": [{"grid": grid, "fabric": FABRIC, "pins": [{"edge": "v0"}]}],
                   "wind": {"velocity": [1, 0, 2]}}, integrator)
-    assert_agrees(world, ["cloth.0.fabric.bending", "cloth.0.fabric.density", "wind.velocity"], 1e-5)
+    paths = ["cloth.0.fabric.bending", "cloth.0.fabric.density", "wind.velocity"]
+    assert_agrees(world, paths, 1e-5)
 
 
 @pytest.mark.parametrize("integrator", INTEGRATORS)
