@@ -49,6 +49,7 @@ def test_values_states_and_maps(torch, flap):
 
 
 def test_the_controls_of_each_advance(torch, flap):
+    flap.pin([2], response=0.05)
     assert passes_gradcheck(torch, flap, [1 / 30, 1 / 15], {
         "advances.pins": (flap.positions + [[[0, 0.01, 0]], [[0.01, 0, 0]]], 0.1),
         "advances.external_forces": (np.zeros((2, 9, 3)), 0.01)})

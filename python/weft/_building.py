@@ -220,17 +220,22 @@ class Building(Core):
         chosen = _arguments.ids(ids)
         places = np.atleast_2d(_arguments.reals(positions, "positions"))
         places = _arguments.vectors(places, "positions", (len(chosen),))
-        particle, is_finite = new("weft_particle"), np.isfinite(places).all(axis=1)
+        is_finite = np.isfinite(places).all(axis=1)
 
         def move(world: Any) -> None:
             def can_move(row: int) -> bool:
-                c.weft_world_get_particle(world, chosen[row], particle)
-                is_pin = particle.fixed or c.weft_world_is_soft_pin(world, chosen[row])
-                return bool(is_pin and is_finite[row])
+                return is_pin(world, chosen[row]) and bool(is_finite[row])
 
             for row in sorted(range(len(chosen)), key=can_move):  # a refusal comes before any move
                 c.weft_world_move_pin(world, chosen[row], places[row])
         self._handle.call(move)
+
+
+def is_pin(world: Any, particle_id: int) -> bool:
+    """Hard or soft. `world` is the library's."""
+    particle = new("weft_particle")
+    c.weft_world_get_particle(world, particle_id, particle)
+    return bool(particle.fixed or c.weft_world_is_soft_pin(world, particle_id))
 
 
 def _spread(structs: Any, **values: Any) -> None:

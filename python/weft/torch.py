@@ -16,6 +16,7 @@ from numpy.typing import ArrayLike
 
 from . import _arguments
 from ._arguments import Reals
+from ._building import is_pin
 from .errors import InputError
 from .gradients import Tape
 from .world import World
@@ -33,8 +34,8 @@ def _set(world: World, path: str, value: Reals) -> None:
     elif path == "advances.external_forces":
         world.external_forces = value
     elif path == "advances.pins":
-        fixed = [world.get(f"particles.{particle}.fixed") for particle in world.ids]
-        world.move_pins(world.ids[fixed], world._each(value, path)[fixed])
+        pins = [world._handle.read(is_pin, particle) for particle in world.ids]
+        world.move_pins(world.ids[pins], world._each(value, path)[pins])
     elif found := re.fullmatch(r"advances\.colliders\.(\d+)", path):
         _numbered(world.colliders, found[1], path).move_to(value)
     elif found := re.fullmatch(r"cloth\.(\d+)\.maps\.(\w+)", path):

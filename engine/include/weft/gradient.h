@@ -78,7 +78,8 @@ typedef void weft_gradient_callback(void *user, const char *path, const double *
  *   external_forces           [particle][3], for a change that lasts the whole run
  *   cloth.N.maps.NAME         [vertex]
  *   advances.external_forces  [advance][particle][3]
- *   advances.pins             [advance][particle][3]: by where a fixed particle is as each ends
+ *   advances.pins             [advance][particle][3]: by where a fixed particle is as each ends,
+ *                             or where a soft pin is put before it
  *   advances.colliders.N      [advance][6]: likewise by a collider's translation, and by a further
  *                             turn about x, y and z in radians */
 typedef struct weft_backward {

@@ -2,6 +2,7 @@
 #include "core/validate.h"
 #include "gradient/differences.h"
 #include "gradient/roughness.h"
+#include "model/attachment.h"
 #include "world/dynamics.h"
 
 #include <inttypes.h>
@@ -74,6 +75,50 @@ static void add_force_gradients(const backward_pass *self, const weft_taped_step
     }
 }
 
+/* A soft pin is placed at `start`, and its drive carries that place on. Its pull, as
+ * forces/soft_pins.c has it, is affine in the place, so a difference over a whole metre is exact.
+ */
+static vec3 by_soft_pin(const weft_layout *layout, const weft_taped_stage *stage, double start,
+                        int32_t row) {
+    const weft_particle_record *record = weft_row_particle(layout, row);
+    const weft_particle_state *pin = weft_row_state(layout, row);
+    const weft_collider_moment placed =
+        weft_drive_moment(layout->model, layout->state, record->drive - 1, start);
+    const weft_collider_moment now =
+        weft_drive_moment(layout->model, layout->state, record->drive - 1, stage->time);
+    const vec3 place = weft_driven_point(&placed, pin).x;
+    const weft_moving_point target = weft_driven_point(&now, pin);
+    const double w = record->pin_frequency;
+    double gradient[3] = {0};
+    for (int32_t c = 0; c < layout->model->dimensions; c++) {
+        weft_particle_state moved = *pin;
+        moved.target =
+            weft_driven_offset(&placed, pin, vec3_add(place, (vec3){c == 0, c == 1, c == 2}));
+        const weft_moving_point shifted = weft_driven_point(&now, &moved);
+        const vec3 pull = vec3_add_scaled(vec3_scale(w * w, vec3_subtract(shifted.x, target.x)),
+                                          2 * w, vec3_subtract(shifted.v, target.v));
+        gradient[c] = vec3_dot(pull, weft_row_get(layout, stage->multiplier, row));
+    }
+    return vec3_scale(stage->gamma * layout->mass[row], vec3_from(gradient));
+}
+
+/* The adjoint's world must be in the step's advance. The preroll has the places of the first. */
+static void add_soft_pin_gradients(const backward_pass *self, const weft_taped_step *step,
+                                   double *numbers) {
+    const weft_layout *layout = self->adjoint.layout;
+    const weft_controls *controls = &self->adjoint.tape->advances[step->advance];
+    const int64_t number = weft_advance_number(self->adjoint.tape, step->advance);
+    const int64_t first = number < 0 ? 0 : number * layout->model->particle_count;
+    for (int32_t i = 0; i < controls->pin_count; i++) {
+        const int32_t index = controls->pins[i].index, row = layout->row_of[index];
+        if (layout->index_of[row] != index || !weft_is_soft_pin(weft_row_particle(layout, row)))
+            continue;
+        for (int32_t s = 0; s < step->stage_count; s++)
+            add_to_particle(numbers, first + index,
+                            by_soft_pin(layout, &step->stages[s], controls->start, row));
+    }
+}
+
 /* An advance gives each pin the velocity (target - x) / span, which is 0 for one that rests. */
 static void reverse_launch(const backward_pass *self, int64_t advance) {
     const weft_adjoint *adjoint = &self->adjoint;
@@ -108,6 +153,9 @@ static weft_status reverse_window(backward_pass *self, weft_steps steps, weft_er
         WEFT_TRY(weft_reverse_step(&self->adjoint, step, error));
         tape->frames[self->frame + 1].roughness |= step->roughness;
         add_force_gradients(self, step);
+        for (size_t r = 0; r < self->requests.count; r++)
+            if (self->requests.items[r].kind == WEFT_BY_PINS && self->requests.items[r].count > 0)
+                add_soft_pin_gradients(self, step, self->requests.items[r].numbers);
         if (tape->advances[step->advance].first_step == i) reverse_launch(self, step->advance);
     }
     return weft_add_differences(&self->adjoint, steps, &self->requests, error);
