@@ -134,7 +134,6 @@ add_library(weft_objects OBJECT
   src/forces/external.c
   src/forces/facets.c
   src/forces/gravity.c
-  src/forces/hinge_curvature.c
   src/forces/hinges.c
   src/forces/membrane.c
   src/forces/contact.c
@@ -175,6 +174,7 @@ add_library(weft_objects OBJECT
   src/gradient/contact_runs.c
   src/gradient/controls.c
   src/gradient/differences.c
+  src/gradient/multiplier.c
   src/gradient/recording.c
   src/gradient/requests.c
   src/gradient/roughness.c

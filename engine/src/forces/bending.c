@@ -198,9 +198,7 @@ static void add_force(const weft_term *term, const weft_evaluation *at, weft_ran
 
 static void add_jacobian(const weft_term *term, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly) {
-    kernels_of(term)->add_jacobian(bending_of(term), rows, assembly);
-    if (weft_wants_exact(assembly) && assembly->b != 0)
-        weft_add_hinge_curvature(bending_of(term), at, rows, assembly);
+    kernels_of(term)->add_jacobian(bending_of(term), at, rows, assembly);
 }
 
 static double energy(const weft_term *term, const weft_evaluation *at) {

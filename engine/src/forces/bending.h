@@ -114,15 +114,11 @@ bool weft_yield_hinges(const weft_term *term, const weft_evaluation *at);
 /* Gives the sides at seams the stiffnesses that they have at this age of the world. */
 void weft_firm_seams(const weft_bending *bending, double age);
 
-/* Adds what the Gauss-Newton matrix of `add_jacobian` lacks to be exact. */
-void weft_add_hinge_curvature(const weft_bending *bending, const weft_evaluation *at,
-                              weft_range rows, const weft_assembly *assembly);
-
 typedef struct weft_bending_kernels {
     /* Comes before the other two. */
     void (*measure)(const weft_bending *bending, const weft_evaluation *at, weft_range packets);
     void (*add_force)(const weft_bending *bending, weft_range rows, double *f);
-    void (*add_jacobian)(const weft_bending *bending, weft_range rows,
+    void (*add_jacobian)(const weft_bending *bending, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly);
 } weft_bending_kernels;
 

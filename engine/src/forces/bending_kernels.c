@@ -3,6 +3,7 @@
 #include "forces/bending.h"
 
 #include "core/lanes.h"
+#include "forces/hinge_curvature.h"
 
 /* atan2(y, x) to 1e-11. Halving the angle twice leaves a short series. */
 WEFT_SPECIALIZE lanes angle_of(lanes y, lanes x) {
@@ -114,8 +115,44 @@ WEFT_SPECIALIZE void find_moment_gradient(padded by[WEFT_HINGE_COLUMNS],
     }
 }
 
-static void add_jacobian(const weft_bending *bending, weft_range rows,
+/* The damping's moment also changes with the positions, which turn the angles' gradients. */
+static void add_rate_gradients(padded by[WEFT_HINGE_COLUMNS], const weft_bending *bending,
+                               int32_t hinge, const weft_evaluation *at, double weight) {
+    for (int32_t s = 0; s < 2; s++) {
+        const weft_hinge_side *side = &bending->hinges[hinge].sides[s];
+        for (int32_t edge = s; edge < 3; edge++) {
+            double damping = side->damping * side->stiffness[edge];
+            if (edge == 0) damping += side[1].damping * side[1].stiffness[0];
+            if (damping == 0) continue;
+            vec3 of_rate[4];
+            find_rate_gradient(of_rate, bending, side->hinges[edge], at);
+            WEFT_UNROLL
+            for (int32_t k = 0; k < 4; k++)
+                by[side->columns[edge][k]] +=
+                    weight * damping * (padded){of_rate[k].x, of_rate[k].y, of_rate[k].z, 0};
+        }
+    }
+}
+
+static void add_curvature(const weft_bending *bending, int32_t hinge, const weft_evaluation *at,
+                          weft_range rows, const weft_assembly *assembly) {
+    const double weight = assembly->b * weft_hinge_moment(bending, hinge);
+    wing wings[2];
+    find_wings(wings, bending, hinge, at->x);
+    WEFT_UNROLL
+    for (int32_t i = 0; i < 4; i++) {
+        if (!weft_range_has(rows, bending->hinges[hinge].rows[i])) continue;
+        WEFT_UNROLL
+        for (int32_t j = 0; j < 4; j++) {
+            const mat3 block = hessian_block(wings, i, j);
+            weft_add_block(assembly, bending->slots[hinge][i][j], weight, &block);
+        }
+    }
+}
+
+static void add_jacobian(const weft_bending *bending, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly) {
+    const bool has_curvature = weft_wants_exact(assembly) && assembly->b != 0;
     const weft_range list = weft_tile_list(&bending->lists, rows);
     const int32_t stored = assembly->matrix->slot_count;
     double *blocks = assembly->matrix->blocks;
@@ -124,6 +161,10 @@ static void add_jacobian(const weft_bending *bending, weft_range rows,
         padded own[4], by[WEFT_HINGE_COLUMNS];
         load_gradient(own, bending->tips[hinge]);
         find_moment_gradient(by, bending, hinge, own, assembly);
+        if (has_curvature) {
+            add_rate_gradients(by, bending, hinge, at, assembly->b);
+            add_curvature(bending, hinge, at, rows, assembly);
+        }
         for (int32_t k = 0; k < 4; k++) {
             if (!weft_range_has(rows, bending->hinges[hinge].rows[k])) continue;
             /* A block's nine numbers are two vectors of four, and one more. */

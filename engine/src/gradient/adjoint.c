@@ -6,24 +6,10 @@
  * and then base_v' = M l and base_x' = x' + gamma df/dx^T l. */
 #include "gradient/adjoint.h"
 
+#include "gradient/multiplier.h"
 #include "world/poses.h"
 
 #include <string.h>
-
-/* The residual that is left, as a share of the right side, is the world's tolerance within these.
- */
-static const double FINEST_RESIDUAL = 1e-10, COARSEST_RESIDUAL = 1e-5;
-
-static void clear_fixed_rows(const weft_layout *layout, double *vector) {
-    for (int32_t i = 0; i < layout->fixed_count; i++)
-        weft_row_set(layout, vector, layout->fixed_rows[i], (vec3){0});
-}
-
-static void multiply_free_rows(void *context, const double *x, double *y) {
-    const weft_adjoint *self = context;
-    weft_matrix_multiply(&self->exact, self->layout->pool, x, y);
-    clear_fixed_rows(self->layout, y);
-}
 
 weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_error *error) {
     *self = (weft_adjoint){.tape = tape, .advance = -1};
@@ -41,7 +27,7 @@ weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_error 
                           &self->earlier.v, &self->start.x, &self->start.v,
                           &self->right,     &self->product, &self->damped};
     for (size_t i = 0; i < WEFT_COUNT_OF(vectors); i++) *vectors[i] = WEFT_NEW(arena, double, size);
-    self->gmres = (weft_gmres){size, self->layout->pool, arena, multiply_free_rows, .self = self};
+    self->gmres = (weft_gmres){size, self->layout->pool, .arena = arena};
     weft_contact_stage *contact = &self->mechanics->contact;
     if (weft_matrix_create(&self->exact, arena, &self->mechanics->pattern, 3, self->layout->stride,
                            false) &&
@@ -113,43 +99,8 @@ static void assemble_exactly(weft_adjoint *self, const weft_evaluation *at, doub
 }
 
 static void multiply_transposed(weft_adjoint *self, const double *x, double *y) {
-    weft_matrix_transpose(&self->exact);
+    weft_matrix_transpose(&self->exact, self->layout->pool);
     weft_matrix_multiply(&self->exact, self->layout->pool, x, y);
-}
-
-/* The solver's own matrix gives the first guess and the preconditioner. `exact` is A^T. */
-static weft_status solve_transposed(weft_adjoint *self, const weft_evaluation *at,
-                                    const weft_taped_stage *stage, uint32_t *roughness,
-                                    weft_error *error) {
-    weft_cache *cache = self->world->cache;
-    weft_thread_pool *pool = self->layout->pool;
-    const int32_t size = self->gmres.size;
-    const double scale = weft_max_abs(pool, size, self->right); /* for single precision */
-    memset(stage->multiplier, 0, size * sizeof *stage->multiplier);
-    if (scale == 0) return WEFT_OK;
-    if (!isfinite(scale))
-        return WEFT_FAIL(error, WEFT_DIVERGED, "the gradient is not finite at time %g",
-                         stage->time);
-    const weft_sum scaled = weft_sum_start(self->right, 1 / scale, self->right);
-    weft_form_sums(pool, size, &scaled, 1);
-    if (weft_linear_solver_reads_stiffness(&cache->solver) &&
-        !weft_mechanics_need_stiffness(self->mechanics))
-        return WEFT_OUT_OF_MEMORY(error);
-    weft_mechanics_assemble(
-        self->mechanics, at, 1,
-        &(weft_assembly){&cache->matrix, stage->gamma, .b = stage->gamma * stage->gamma});
-    WEFT_TRY(weft_linear_solve(&cache->solver,
-                               &(weft_linear_task){self->right, stage->multiplier, .relative = 0.1},
-                               error));
-    const double tolerance = weft_or_automatic(self->world->settings.tolerance, COARSEST_RESIDUAL);
-    const weft_status status =
-        weft_gmres_solve(&self->gmres, cache->solver.preconditioner, self->right, stage->multiplier,
-                         fmin(fmax(tolerance, FINEST_RESIDUAL), COARSEST_RESIDUAL));
-    const weft_sum unscaled = weft_sum_start(stage->multiplier, scale, stage->multiplier);
-    weft_form_sums(pool, size, &unscaled, 1);
-    clear_fixed_rows(self->layout, stage->multiplier);
-    if (status == WEFT_DIVERGED) *roughness |= WEFT_ROUGH_UNCONVERGED;
-    return status == WEFT_NO_MEMORY ? WEFT_OUT_OF_MEMORY(error) : WEFT_OK;
 }
 
 /* `product` is A^T l, and `damped` is -df/dv^T l. A free row takes df/dx^T l from the equation for
@@ -199,12 +150,14 @@ static weft_status reverse_stage(weft_adjoint *self, weft_taped_step *step,
 
     weft_select_terms(self, is_no_contact, 0);
     assemble_exactly(self, &at, 1, (weft_assembly){.a = gamma, .b = gamma * gamma});
+    bool is_saddle = false;
+    WEFT_TRY(weft_factor_stage(self, &at, gamma, &is_saddle, error));
     if (has_contact) weft_differentiate_ends(&self->contact, &self->exact, self->now.x);
-    weft_matrix_transpose(&self->exact);
+    weft_matrix_transpose(&self->exact, self->layout->pool);
     weft_add_scaled(pool, size, self->right, self->now.v, gamma, self->now.x);
-    clear_fixed_rows(self->layout, self->right);
+    weft_clear_fixed_rows(self->layout, self->right);
     weft_select_terms(self, NULL, 0);
-    WEFT_TRY(solve_transposed(self, &at, stage, &step->roughness, error));
+    WEFT_TRY(weft_find_multiplier(self, stage, is_saddle, &step->roughness, error));
     weft_matrix_multiply(&self->exact, pool, stage->multiplier, self->product);
 
     assemble_exactly(self, &at, 0, (weft_assembly){.a = 1});

@@ -24,6 +24,11 @@ typedef struct weft_adjoint {
     weft_contact_adjoint contact;     /* if the world has contact */
 } weft_adjoint;
 
+static inline void weft_clear_fixed_rows(const weft_layout *layout, double *vector) {
+    for (int32_t i = 0; i < layout->fixed_count; i++)
+        weft_row_set(layout, vector, layout->fixed_rows[i], (vec3){0});
+}
+
 /* It must stay at its address. Release it either way. */
 weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_error *error);
 void weft_adjoint_release(weft_adjoint *self);

@@ -140,15 +140,26 @@ static void gather_loose_blocks(weft_matrix *matrix) {
     matrix->loose_count = kept;
 }
 
-void weft_matrix_transpose(weft_matrix *matrix) {
+/* The block that faces one of this row's across the diagonal. */
+static double *mirror_of(const weft_matrix *matrix, int32_t row, int32_t slot) {
     const weft_pattern *pattern = matrix->pattern;
+    return weft_matrix_block(
+        matrix, slot == pattern->diagonal_slot[row] ? slot : pattern->upper_count + slot);
+}
+
+static void transpose_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const weft_matrix *matrix = context;
+    const int32_t *first_slot = matrix->pattern->diagonal_slot;
+    const weft_range rows = weft_row_task(weft_matrix_rows(matrix), task);
+    for (int32_t row = rows.first; row < rows.end; row++)
+        for (int32_t slot = first_slot[row]; slot < first_slot[row + 1]; slot++)
+            swap_transposed(weft_matrix_block(matrix, slot), mirror_of(matrix, row, slot));
+}
+
+void weft_matrix_transpose(weft_matrix *matrix, weft_thread_pool *pool) {
     gather_loose_blocks(matrix);
-    for (int32_t row = 0; row < weft_matrix_rows(matrix); row++) {
-        swap_transposed(weft_matrix_diagonal(matrix, row), weft_matrix_diagonal(matrix, row));
-        for (int32_t s = pattern->diagonal_slot[row] + 1; s < pattern->diagonal_slot[row + 1]; s++)
-            swap_transposed(weft_matrix_block(matrix, s),
-                            weft_matrix_block(matrix, pattern->upper_count + s));
-    }
+    weft_parallel_for(pool, weft_row_task_count(weft_matrix_rows(matrix)), transpose_task, matrix);
     for (size_t k = 0; k < matrix->loose_count; k++) {
         weft_loose_block *block = &matrix->loose[k];
         const int32_t row = block->row;
@@ -162,6 +173,30 @@ void weft_matrix_transpose(weft_matrix *matrix) {
         const weft_outer_product outer = matrix->outer[k];
         matrix->outer[k] = (weft_outer_product){outer.scale, outer.right, outer.left};
     }
+}
+
+typedef struct symmetric_sum {
+    const weft_matrix *matrix, *other;
+} symmetric_sum;
+
+static void symmetric_sum_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const symmetric_sum *job = context;
+    const int32_t *first_slot = job->matrix->pattern->diagonal_slot;
+    const weft_range rows = weft_row_task(weft_matrix_rows(job->matrix), task);
+    for (int32_t row = rows.first; row < rows.end; row++)
+        for (int32_t slot = first_slot[row]; slot < first_slot[row + 1]; slot++) {
+            const double *own = weft_matrix_block(job->other, slot);
+            const mat3 mirrored = transpose_of(mirror_of(job->other, row, slot));
+            double *to = weft_matrix_block(job->matrix, slot);
+            for (int32_t i = 0; i < 9; i++) to[i] += (own[i] + mirrored.at[i]) / 2;
+        }
+}
+
+void weft_matrix_add_symmetric_part(weft_matrix *matrix, weft_thread_pool *pool,
+                                    const weft_matrix *other) {
+    weft_parallel_for(pool, weft_row_task_count(weft_matrix_rows(matrix)), symmetric_sum_task,
+                      &(symmetric_sum){matrix, other});
 }
 
 typedef struct product {

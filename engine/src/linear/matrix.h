@@ -117,7 +117,12 @@ void weft_matrix_isolate_row(weft_matrix *matrix, int32_t row);
 
 /* For an unsymmetric one with blocks of size 3. Loose blocks that have a place in the pattern go
  * there. */
-void weft_matrix_transpose(weft_matrix *matrix);
+void weft_matrix_transpose(weft_matrix *matrix, weft_thread_pool *pool);
+
+/* Adds to a symmetric matrix the symmetric part of another's pattern. Both have blocks of size 3.
+ */
+void weft_matrix_add_symmetric_part(weft_matrix *matrix, weft_thread_pool *pool,
+                                    const weft_matrix *other);
 
 /* y = A x */
 void weft_matrix_multiply(const weft_matrix *matrix, weft_thread_pool *pool, const double *x,

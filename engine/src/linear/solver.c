@@ -326,6 +326,23 @@ static bool reuse_factor(weft_linear_solver *solver, const weft_linear_task *tas
     return iterate(solver, *task, (int32_t)fmin(ceil(worth), FACTOR_ITERATIONS)) == WEFT_OK;
 }
 
+static weft_status renew_factor(weft_linear_solver *solver) {
+    weft_status status = analyze(solver);
+    if (status == WEFT_OK) status = factor(solver);
+    solver->factored = status == WEFT_OK;
+    return status;
+}
+
+weft_status weft_linear_factor(weft_linear_solver *solver) {
+    if (!review_couplings(solver)) return WEFT_NO_MEMORY;
+    review_fallbacks(solver);
+    review_contacts(solver);
+    WEFT_TRY(renew_factor(solver));
+    if (solver->fresh || solver->preconditioner->omitted_contacts == 0) return WEFT_OK;
+    ask_for_analysis(solver);
+    return renew_factor(solver);
+}
+
 weft_status weft_linear_solve(weft_linear_solver *solver, const weft_linear_task *task,
                               weft_error *error) {
     const int32_t size = weft_matrix_vector_size(solver->cg.matrix);
@@ -335,9 +352,7 @@ weft_status weft_linear_solve(weft_linear_solver *solver, const weft_linear_task
     review_contacts(solver);
     if (reuse_factor(solver, task)) return WEFT_OK;
     do {
-        status = analyze(solver);
-        if (status == WEFT_OK) status = factor(solver);
-        solver->factored = status == WEFT_OK;
+        status = renew_factor(solver);
         if (solver->factored) status = iterate(solver, *task, iteration_limit(solver));
         /* What a failed solve leaves is no guess for the next. */
         if (status != WEFT_OK) memset(task->x, 0, size * sizeof *task->x);

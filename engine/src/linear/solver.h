@@ -36,6 +36,10 @@ bool weft_linear_solver_adopt(weft_linear_solver *solver, const weft_solver_choi
 /* Whether the next solve reads the pattern's stiffnesses, which must then be up to date. */
 bool weft_linear_solver_reads_stiffness(const weft_linear_solver *solver);
 
+/* Only makes `preconditioner` that of the matrix's present values. WEFT_DIVERGED if it breaks down,
+ * which changes no choice. */
+weft_status weft_linear_factor(weft_linear_solver *solver);
+
 /* Solves A x = b with the matrix's present values. */
 weft_status weft_linear_solve(weft_linear_solver *solver, const weft_linear_task *task,
                               weft_error *error);
