@@ -134,6 +134,7 @@ add_library(weft_objects OBJECT
   src/forces/external.c
   src/forces/facets.c
   src/forces/gravity.c
+  src/forces/hinge_slopes.c
   src/forces/hinges.c
   src/forces/membrane.c
   src/forces/contact.c
@@ -170,6 +171,7 @@ add_library(weft_objects OBJECT
   src/gradient/adjoint.c
   src/gradient/backward.c
   src/gradient/coloring.c
+  src/gradient/constants.c
   src/gradient/contact_adjoint.c
   src/gradient/contact_runs.c
   src/gradient/controls.c

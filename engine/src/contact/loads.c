@@ -133,31 +133,35 @@ static const void *find_forerunner(const weft_collision_mesh *mesh, const weft_c
 
 /* Whatever put a pair deeper than its last load explains, such as the scene's start, an edit or the
  * fail-safe, the range shrinks to fit and then grows back. So a contact never stores energy that no
- * force has put in. `slack` is 0, but for weft_load_exactly. */
-static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *contact, double most,
-                                double slack) {
+ * force has put in. */
+static void ease_barrier(const weft_loads *loads, const weft_contact *contact, double most,
+                         bool only_if_deep, weft_barrier *barrier) {
     const weft_paths *paths = paths_of(loads);
     const weft_collision_mesh *mesh = &paths->mesh;
     const weft_primitive_pair *pair = &contact->pair;
+    const double range = barrier->range, first_gap = weft_first_gap(paths, pair);
+    if (only_if_deep && !(first_gap < range)) return;
+    const bool is_with_solid = weft_is_with_solid(mesh, pair);
+    const double last_load = fmin(means_of(mesh, contact, loads->pressures).greater, most);
+    const double depth = weft_tangent_at(barrier, last_load).depth;
+    const double fitting = is_with_solid ? first_gap + depth
+                                         : first_gap / fmax(1 - depth / range, 1 - WEFT_SKIN_SHARE);
+    if (only_if_deep && !(fitting < range)) return;
+    const double elapsed = paths->end_time - paths->start_time;
+    const double eased = fitting + fmin((range - fitting) * elapsed / (EASING_TIME + elapsed),
+                                        EASING_SPEED * elapsed);
+    *barrier = weft_pair_barrier(mesh, pair, contact->separation.weights,
+                                 is_with_solid ? eased : fmax(eased, LEAST_RANGE));
+}
+
+static weft_barrier fit_barrier(const weft_loads *loads, const weft_contact *contact, double most,
+                                weft_easing easing) {
+    const weft_collision_mesh *mesh = &paths_of(loads)->mesh;
+    const weft_primitive_pair *pair = &contact->pair;
     const double range = weft_range_at_rest(&loads->contacts->broad_phase->neighbors, mesh, pair);
     weft_barrier barrier = weft_pair_barrier(mesh, pair, contact->separation.weights, range);
-    const double first_gap = weft_first_gap(paths, pair);
-    if (first_gap < range - slack) {
-        const double last_load = fmin(means_of(mesh, contact, loads->pressures).greater, most);
-        const double depth = weft_tangent_at(&barrier, last_load).depth;
-        const double fitting = weft_is_with_solid(mesh, pair)
-                                   ? first_gap + depth
-                                   : first_gap / fmax(1 - depth / range, 1 - WEFT_SKIN_SHARE);
-        if (fitting < range - slack) {
-            const double elapsed = paths->end_time - paths->start_time;
-            const double eased =
-                fmin((range - fitting) * elapsed / (EASING_TIME + elapsed), EASING_SPEED * elapsed);
-            barrier = weft_pair_barrier(mesh, pair, contact->separation.weights,
-                                        weft_is_with_solid(mesh, pair)
-                                            ? fitting + eased
-                                            : fmax(fitting + eased, LEAST_RANGE));
-        }
-    }
+    if (easing != WEFT_NEVER_EASED)
+        ease_barrier(loads, contact, most, easing == WEFT_EASED_IF_DEEP, &barrier);
     if (most <= barrier.knee) {
         barrier.knee = most;
         barrier.last_stiffness = most / fmax(range, WEFT_THINNEST_MARGIN);
@@ -263,8 +267,7 @@ static void complete_contact(const weft_loads *loads, const weft_cached_pair *ca
 
 void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, double most,
                        weft_easing easing, weft_contact *contact) {
-    static const double slacks[] = {0, INFINITY, -INFINITY};
-    contact->barrier = fit_barrier(loads, contact, most, slacks[easing]);
+    contact->barrier = fit_barrier(loads, contact, most, easing);
     const double pressure = weft_barrier_pressure(&contact->barrier, depth_of(loads, contact));
     complete_contact(loads, cached, pressure, pressure, contact);
 }
@@ -282,7 +285,8 @@ static void load_contact(const load_job *job, weft_contact *contact, tally *sums
     const double known =
         old ? weft_contact_pressure(old, paths->end) : (job->solved ? 0 : last_load);
 
-    contact->barrier = fit_barrier(loads, contact, weft_pinch_pressure(loads->pinches, contact), 0);
+    contact->barrier = fit_barrier(loads, contact, weft_pinch_pressure(loads->pinches, contact),
+                                   WEFT_EASED_IF_DEEP);
     const double depth = depth_of(loads, contact);
     const double pressure = choose_pressure(loads, contact, depth, known, old);
     complete_contact(loads, cached, pressure, fmin(known, pressure), contact);

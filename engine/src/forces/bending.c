@@ -166,9 +166,12 @@ static void measure_task(void *context, int32_t task, int32_t worker) {
     }
 }
 
+static double age_of_seams(const weft_term *term, const weft_evaluation *at) {
+    return term->layout->state->has_bare_seams ? -INFINITY : weft_age_at(term->model, at->time);
+}
+
 static void prepare(const weft_term *term, const weft_evaluation *at) {
-    const bool is_bare = term->layout->state->has_bare_seams;
-    weft_firm_seams(bending_of(term), is_bare ? -INFINITY : weft_age_at(term->model, at->time));
+    weft_firm_seams(bending_of(term), age_of_seams(term, at));
     const int32_t packets = (bending_of(term)->count + WEFT_PACKET - 1) / WEFT_PACKET;
     weft_parallel_for(term->layout->pool, (packets + PACKETS_PER_TASK - 1) / PACKETS_PER_TASK,
                       measure_task, &(measurement){term, at, packets});
@@ -240,6 +243,20 @@ static void add_rates(const weft_term *term, const weft_evaluation *at, const we
     }
 }
 
+static size_t count_constants(const weft_term *term) {
+    return weft_count_hinge_constants(bending_of(term));
+}
+
+static void list_constants(const weft_term *term, double *values, int32_t *rows) {
+    weft_list_hinge_constants(bending_of(term), values, rows);
+}
+
+static void add_slopes(const weft_term *term, const weft_evaluation *at, const double *multiplier,
+                       double weight, double *slopes) {
+    prepare(term, at);
+    weft_add_hinge_slopes(bending_of(term), age_of_seams(term, at), multiplier, weight, slopes);
+}
+
 const weft_force_type weft_bending_force = {
     .name = "bending",
     .is_present = is_present,
@@ -252,5 +269,7 @@ const weft_force_type weft_bending_force = {
     .add_jacobian = add_jacobian,
     .energy = energy,
     .add_rates = add_rates,
-    .is_internal = true,
+    .count_constants = count_constants,
+    .list_constants = list_constants,
+    .add_slopes = add_slopes,
 };

@@ -52,11 +52,20 @@ typedef struct weft_seam_side {
     double open[3], shut[3]; /* its stiffnesses while that edge is free, and once it is a hinge */
 } weft_seam_side;
 
+/* What the stiffnesses need of a triangle. Edge k faces corner k. */
+typedef struct weft_plate {
+    double area;         /* m^2, or 0 if it cannot bend */
+    double lengths[3];   /* m */
+    double across[3][2]; /* each edge's normal, scaled by the fourth roots of the two rigidities */
+    double per_bend[3];  /* 1/m: the curvature across each for a radian of its hinge, or 0 */
+} weft_plate;
+
 typedef struct weft_bending {
     int32_t count, stride;
     weft_hinge *hinges;
     weft_hinge_packet *packets;
     weft_tile_lists lists;
+    weft_plate **plates; /* [cloth][triangle], scratch */
     int32_t seam_side_count;
     weft_seam_side *seam_sides;
     int32_t (*slots)[4][WEFT_HINGE_COLUMNS]; /* [hinge], once bound; INT32_MAX for no particle */
@@ -113,6 +122,12 @@ bool weft_yield_hinges(const weft_term *term, const weft_evaluation *at);
 
 /* Gives the sides at seams the stiffnesses that they have at this age of the world. */
 void weft_firm_seams(const weft_bending *bending, double age);
+
+/* As weft_force_type has them. The last comes after `measure`. */
+size_t weft_count_hinge_constants(const weft_bending *bending);
+void weft_list_hinge_constants(const weft_bending *bending, double *values, int32_t *rows);
+void weft_add_hinge_slopes(const weft_bending *bending, double age, const double *multiplier,
+                           double weight, double *slopes);
 
 typedef struct weft_bending_kernels {
     /* Comes before the other two. */

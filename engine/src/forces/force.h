@@ -54,6 +54,14 @@ struct weft_force_type {
     double (*energy)(const weft_term *term, const weft_evaluation *at);
     void (*add_rates)(const weft_term *term, const weft_evaluation *at, const weft_rates *rates);
 
+    /* For gradients, where only the constants that `update` packs set a force. The second writes
+     * those, and unless `rows` is NULL a row of each one's element. The third adds to `slopes` the
+     * derivatives of multiplier.f by them, times `weight`. */
+    size_t (*count_constants)(const weft_term *term);
+    void (*list_constants)(const weft_term *term, double *values, int32_t *rows);
+    void (*add_slopes)(const weft_term *term, const weft_evaluation *at, const double *multiplier,
+                       double weight, double *slopes);
+
     /* For the checker: moves the free particle `row` to where the force acts on it. */
     void (*provoke)(const weft_term *term, const weft_evaluation *at, int32_t row, double length,
                     uint64_t *random, double *x);

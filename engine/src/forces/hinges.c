@@ -9,6 +9,8 @@
  * A seam's edge goes from that to a hinge as the seam shuts. */
 #include "forces/bending.h"
 
+enum { ITEMS_PER_TASK = 512 };
+
 static const double COLLAPSED = 1e-6; /* of a triangle's area at rest */
 
 /* Its second corner is -1 on a rim that is not sewn. In a plane nothing bends. */
@@ -200,25 +202,58 @@ static bool list_seam_sides(weft_bending *bending, const weft_hinge_place *place
     return true;
 }
 
+static bool allocate_plates(weft_bending *bending, const weft_model *model, weft_arena *arena) {
+    bending->plates = WEFT_NEW(arena, weft_plate *, model->cloth_count);
+    for (int32_t c = 0; bending->plates && c < model->cloth_count; c++)
+        if (model->cloths[c].material.fabric_count > 0)
+            bending->plates[c] = WEFT_NEW(arena, weft_plate, model->cloths[c].view.triangle_count);
+    return !arena->failed;
+}
+
 bool weft_find_hinges(weft_bending *bending, weft_hinge_place **places, const weft_layout *layout,
                       weft_arena *arena) {
     *bending = (weft_bending){.stride = layout->stride};
     weft_arena scratch = {0};
     const bool made = make_hinges(bending, places, layout, arena, &scratch);
     weft_arena_release(&scratch);
-    return made && list_seam_sides(bending, *places, layout, arena) &&
+    return made && allocate_plates(bending, layout->model, arena) &&
+           list_seam_sides(bending, *places, layout, arena) &&
            weft_list_by_tile(&bending->lists, arena, layout, bending->hinges, bending->count,
                              sizeof *bending->hinges, 4);
 }
 
+/* Of all the hinges, or of one cloth's triangles. */
+typedef struct hinge_job {
+    const weft_bending *bending;
+    const weft_hinge_place *places;
+    const weft_layout *layout;
+    void (*fill)(const struct hinge_job *job, int32_t item);
+    int32_t count, cloth;
+} hinge_job;
+
+static void fill_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const hinge_job *job = context;
+    for (int32_t i = task * ITEMS_PER_TASK; i < (task + 1) * ITEMS_PER_TASK && i < job->count; i++)
+        job->fill(job, i);
+}
+
+static void run_job(hinge_job job) {
+    weft_parallel_for(job.layout->pool, (job.count + ITEMS_PER_TASK - 1) / ITEMS_PER_TASK,
+                      fill_task, &job);
+}
+
 /* The lanes after the last hinge repeat it. */
+static void fill_lane(const hinge_job *job, int32_t lane) {
+    const int32_t hinge = lane < job->bending->count ? lane : job->bending->count - 1;
+    write_packet(&job->bending->packets[lane / WEFT_PACKET], lane % WEFT_PACKET, job->layout,
+                 job->places[hinge]);
+}
+
 void weft_set_rest_angles(const weft_bending *bending, const weft_hinge_place *places,
                           const weft_layout *layout) {
-    for (int32_t first = 0; first < bending->count; first += WEFT_PACKET)
-        for (int32_t lane = 0; lane < WEFT_PACKET; lane++) {
-            const int32_t index = first + lane < bending->count ? first + lane : bending->count - 1;
-            write_packet(&bending->packets[first / WEFT_PACKET], lane, layout, places[index]);
-        }
+    const int32_t packets = (bending->count + WEFT_PACKET - 1) / WEFT_PACKET;
+    run_job((hinge_job){bending, places, layout, fill_lane, .count = packets * WEFT_PACKET});
 }
 
 static vec3 edge_facing(const weft_facet *facet, int32_t corner) {
@@ -233,23 +268,40 @@ static double bending_area(const weft_layout *layout, const weft_facet *facet) {
     return weft_facet_area(facet);
 }
 
+static void measure_plate(const hinge_job *job, int32_t triangle) {
+    const weft_cloth_record *cloth = &job->layout->model->cloths[job->cloth];
+    if (!weft_fabric_of(cloth, triangle)) return;
+    weft_plate *plate = &job->bending->plates[job->cloth][triangle];
+    const weft_facet facet = weft_facet_of(job->layout, cloth, triangle);
+    const double roots[2] = {sqrt(sqrt(facet.fabric->bending)),
+                             sqrt(sqrt(weft_weft_bending(facet.fabric)))};
+    plate->area = bending_area(job->layout, &facet);
+    for (int32_t k = 0; k < 3; k++) {
+        const vec3 edge = edge_facing(&facet, k), along = vec3_unit(edge);
+        plate->lengths[k] = vec3_length(edge);
+        plate->across[k][0] = roots[0] * vec3_dot(along, facet.rest.weft);
+        plate->across[k][1] = roots[1] * vec3_dot(along, facet.rest.warp);
+    }
+}
+
 /* k over the bend of the hinge that a corner faces, or 0 if there is none. A bend is positive
  * toward the front of a hinge's first triangle. */
-static double curvature_per_bend(const weft_layout *layout, const weft_facet *facet, double area,
-                                 int32_t corner) {
-    const weft_cloth_record *cloth = facet->cloth;
-    const int32_t index = hinge_edge(layout, cloth, corner);
-    if (index < 0) return 0;
-    const weft_hinge_place place = place_of(layout, cloth, index);
+static void find_curvature_per_bend(const hinge_job *job, int32_t corner) {
+    const weft_cloth_record *cloth = &job->layout->model->cloths[job->cloth];
+    weft_plate *plates = job->bending->plates[job->cloth], *own = &plates[corner / 3];
+    const int32_t index = own->area > 0 ? hinge_edge(job->layout, cloth, corner) : -1;
+    own->per_bend[corner % 3] = 0;
+    if (index < 0) return;
+    const weft_hinge_place place = place_of(job->layout, cloth, index);
     const bool first = place.corners[0] == corner;
     const int32_t beyond = place.corners[first ? 1 : 0];
-    const weft_facet other = weft_facet_of(layout, cloth, beyond / 3);
+    const weft_plate *other = &plates[beyond / 3];
     const bool alike =
         first || cloth->view.triangles[weft_next_corner(corner, 1)] == place.edge->ends[1];
-    const double length = vec3_length(edge_facing(facet, corner));
+    const double length = own->lengths[corner % 3];
     const bool may_differ = is_seam(place) || cloth->flat_corners; /* the two sides' lengths */
-    const double scale = may_differ ? length / vec3_length(edge_facing(&other, beyond)) : 1;
-    return (alike ? 1 : -1) * length / (area + scale * bending_area(layout, &other));
+    const double scale = may_differ ? length / other->lengths[beyond % 3] : 1;
+    own->per_bend[corner % 3] = (alike ? 1 : -1) * length / (own->area + scale * other->area);
 }
 
 /* The Schur complement: the energy in the other curvatures, once this one has made it least. */
@@ -262,32 +314,28 @@ static void eliminate_free_edge(double plate[3][3], int32_t edge) {
 }
 
 /* Of the side whose tip is this corner. Unless they are `shut`, edges on seams are free. */
-static void find_stiffness(double stiffness[3], const weft_layout *layout,
+static void find_stiffness(double stiffness[3], const hinge_job *job,
                            const weft_cloth_record *cloth, int32_t corner, bool shut) {
-    const weft_facet facet = weft_facet_of(layout, cloth, corner / 3);
-    const double area = bending_area(layout, &facet), nu = facet.fabric->poisson;
-    double per_bend[3] = {0}, plate[3][3];
-    const double roots[2] = {sqrt(sqrt(facet.fabric->bending)),
-                             sqrt(sqrt(weft_weft_bending(facet.fabric)))};
-    vec3 across[3];
+    const weft_plate *own = &job->bending->plates[cloth - job->layout->model->cloths][corner / 3];
+    const double nu = weft_fabric_of(cloth, corner / 3)->poisson;
+    double per_bend[3], squares[3], plate[3][3];
+    const double *across[3];
     for (int32_t i = 0; i < 3; i++) {
-        const vec3 along = vec3_unit(edge_facing(&facet, corner + i));
-        across[i] = (vec3){roots[0] * vec3_dot(along, facet.rest.weft),
-                           roots[1] * vec3_dot(along, facet.rest.warp), 0};
-        if (area > 0 && (shut || !faces_seam(layout, cloth, weft_next_corner(corner, i))))
-            per_bend[i] = curvature_per_bend(layout, &facet, area, weft_next_corner(corner, i));
+        const bool is_free = !shut && faces_seam(job->layout, cloth, weft_next_corner(corner, i));
+        per_bend[i] = is_free ? 0 : own->per_bend[(corner + i) % 3];
+        across[i] = own->across[(corner + i) % 3];
+        squares[i] = across[i][0] * across[i][0] + across[i][1] * across[i][1];
     }
     for (int32_t i = 0; i < 3; i++)
         for (int32_t j = 0; j < 3; j++) {
-            const double product = vec3_dot(across[i], across[j]);
-            plate[i][j] = (1 - nu) * product * product +
-                          nu * vec3_dot(across[i], across[i]) * vec3_dot(across[j], across[j]);
+            const double product = across[i][0] * across[j][0] + across[i][1] * across[j][1];
+            plate[i][j] = (1 - nu) * product * product + nu * squares[i] * squares[j];
         }
     for (int32_t edge = 1; edge < 3; edge++)
         if (per_bend[edge] == 0) eliminate_free_edge(plate, edge);
-    const double factor = weft_map_over(cloth, WEFT_MAP_BENDING, facet.triangle);
+    const double factor = weft_map_over(cloth, WEFT_MAP_BENDING, corner / 3);
     for (int32_t i = 0; i < 3; i++)
-        stiffness[i] = area * factor * per_bend[0] * plate[0][i] * per_bend[i];
+        stiffness[i] = own->area * factor * per_bend[0] * plate[0][i] * per_bend[i];
 }
 
 double weft_yield_angle(const weft_layout *layout, weft_hinge_place place) {
@@ -303,17 +351,27 @@ double weft_yield_angle(const weft_layout *layout, weft_hinge_place place) {
     return least;
 }
 
+static void stiffen_hinge(const hinge_job *job, int32_t hinge) {
+    const weft_hinge_place place = job->places[hinge];
+    for (int32_t s = 0; s < count_sides(place); s++) {
+        weft_hinge_side *side = &job->bending->hinges[hinge].sides[s];
+        find_stiffness(side->stiffness, job, place.cloth, place.corners[s], true);
+        side->damping = weft_fabric_of(place.cloth, place.corners[s] / 3)->damping;
+    }
+}
+
 void weft_stiffen_hinges(const weft_bending *bending, const weft_hinge_place *places,
                          const weft_layout *layout) {
-    for (int32_t i = 0; i < bending->count; i++)
-        for (int32_t s = 0; s < count_sides(places[i]); s++) {
-            weft_hinge_side *side = &bending->hinges[i].sides[s];
-            find_stiffness(side->stiffness, layout, places[i].cloth, places[i].corners[s], true);
-            side->damping = weft_fabric_of(places[i].cloth, places[i].corners[s] / 3)->damping;
-        }
+    for (int32_t c = 0; c < layout->model->cloth_count; c++) {
+        const int32_t count = bending->plates[c] ? layout->model->cloths[c].view.triangle_count : 0;
+        run_job((hinge_job){bending, places, layout, measure_plate, count, c});
+        run_job((hinge_job){bending, places, layout, find_curvature_per_bend, 3 * count, c});
+    }
+    const hinge_job job = {bending, places, layout, stiffen_hinge, .count = bending->count};
+    run_job(job);
     for (int32_t i = 0; i < bending->seam_side_count; i++) {
         weft_seam_side *at = &bending->seam_sides[i];
-        find_stiffness(at->open, layout, at->cloth, at->corner, false);
+        find_stiffness(at->open, &job, at->cloth, at->corner, false);
         WEFT_COPY_ITEMS(at->shut, at->side->stiffness, 3);
     }
 }

@@ -1,6 +1,8 @@
 /* A fabric's resistance to stretch and shear. membrane_law.h has the law. */
 #include "forces/membrane.h"
 
+enum { PACKETS_PER_TASK = 32, CONSTANTS_PER_PACKET = WEFT_MEMBRANE_CONSTANTS * WEFT_PACKET };
+
 /* Past its strain limit, a fabric gains this many times its stiffness. */
 static const double HARDENING = 22;
 
@@ -68,7 +70,7 @@ static void write_fabric(weft_membrane_packet *packet, int32_t lane, const weft_
         limit > 0 ? HARDENING * fmax(warp, weft) / (2 * WEFT_HARDENING_ONSET * limit) : 0;
 
     /* Euler's load for a strip as long as the side of the square that two such triangles make. */
-    const double cell = sqrt(2 * weft_facet_area(facet));
+    const double cell = sqrt(2 * packet->area[lane]);
     const double bending = sqrt(fabric->bending * weft_weft_bending(fabric)) *
                            weft_map_over(facet->cloth, WEFT_MAP_BENDING, facet->triangle);
     packet->buckling[lane] = M_PI * M_PI * bending / (cell * cell);
@@ -123,9 +125,22 @@ static bool order_elements(const weft_membrane *self, const weft_layout *layout,
     return order != NULL;
 }
 
+static int32_t count_tasks(const weft_membrane *self) {
+    return (self->packet_count + PACKETS_PER_TASK - 1) / PACKETS_PER_TASK;
+}
+
+static weft_range packets_of(const weft_membrane *self, int32_t task) {
+    const int32_t first = task * PACKETS_PER_TASK, end = first + PACKETS_PER_TASK;
+    return (weft_range){first, end < self->packet_count ? end : self->packet_count};
+}
+
 /* The lanes after the last triangle repeat it, with no area. */
-static void pack(const weft_membrane *self, const weft_layout *layout) {
-    for (int32_t p = 0; p < self->packet_count; p++)
+static void pack_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const weft_membrane *self = ((const weft_term *)context)->data;
+    const weft_layout *layout = ((const weft_term *)context)->layout;
+    const weft_range packets = packets_of(self, task);
+    for (int32_t p = packets.first; p < packets.end; p++)
         for (int32_t lane = 0; lane < WEFT_PACKET; lane++) {
             const int32_t i = p * WEFT_PACKET + lane;
             const weft_element_place place = self->places[i < self->count ? i : self->count - 1];
@@ -136,6 +151,10 @@ static void pack(const weft_membrane *self, const weft_layout *layout) {
             if (layout->state->has_bare_seams) keep_released_wrinkles(&self->packets[p], lane);
             if (i >= self->count) self->packets[p].area[lane] = 0;
         }
+}
+
+static void pack(weft_term term) {
+    weft_parallel_for(term.layout->pool, count_tasks(term.data), pack_task, &term);
 }
 
 static bool compile(weft_term *term, weft_arena *arena) {
@@ -150,14 +169,13 @@ static bool compile(weft_term *term, weft_arena *arena) {
     const bool ordered = !arena->failed && order_elements(self, term->layout, &scratch);
     weft_arena_release(&scratch);
     if (!ordered) return false;
-    pack(self, term->layout);
+    pack(*term);
     return weft_list_by_tile(&self->lists, arena, term->layout, self->packets, self->packet_count,
                              sizeof *self->packets, 3 * WEFT_PACKET);
 }
 
 static void update(const weft_term *term, weft_edits edits) {
-    if (edits & WEFT_EDIT_MATERIALS && !(edits & WEFT_EDIT_TOPOLOGY))
-        pack(term->data, term->layout);
+    if (edits & WEFT_EDIT_MATERIALS && !(edits & WEFT_EDIT_TOPOLOGY)) pack(*term);
 }
 
 static void list_pairs(const weft_term *term, weft_pairs *pairs) {
@@ -218,6 +236,44 @@ static void add_rates(const weft_term *term, const weft_evaluation *at, const we
         }
 }
 
+static size_t count_constants(const weft_term *term) {
+    return (size_t)((const weft_membrane *)term->data)->packet_count * CONSTANTS_PER_PACKET;
+}
+
+static void list_constants(const weft_term *term, double *values, int32_t *rows) {
+    const weft_membrane *self = term->data;
+    for (ptrdiff_t p = 0; p < self->packet_count; p++) {
+        WEFT_COPY_ITEMS(values + p * CONSTANTS_PER_PACKET,
+                        weft_membrane_constants(&self->packets[p]), CONSTANTS_PER_PACKET);
+        for (int32_t i = 0; rows && i < CONSTANTS_PER_PACKET; i++)
+            *rows++ = self->packets[p].rows[0][i % WEFT_PACKET];
+    }
+}
+
+typedef struct slope_job {
+    const weft_term *term;
+    const weft_evaluation *at;
+    const double *multiplier;
+    double weight, *slopes;
+} slope_job;
+
+static void slope_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const slope_job *job = context;
+    const weft_membrane *self = job->term->data;
+    const weft_range packets = packets_of(self, task);
+    for (ptrdiff_t p = packets.first; p < packets.end; p++)
+        WEFT_KERNELS(weft_membrane, job->term->layout->path)
+            ->add_slopes(self, job->at, self->packets[p], job->multiplier, job->weight,
+                         job->slopes + p * CONSTANTS_PER_PACKET);
+}
+
+static void add_slopes(const weft_term *term, const weft_evaluation *at, const double *multiplier,
+                       double weight, double *slopes) {
+    weft_parallel_for(term->layout->pool, count_tasks(term->data), slope_task,
+                      &(slope_job){term, at, multiplier, weight, slopes});
+}
+
 const weft_force_type weft_membrane_force = {
     .name = "membrane",
     .is_present = weft_has_fabric,
@@ -229,5 +285,7 @@ const weft_force_type weft_membrane_force = {
     .add_jacobian = add_jacobian,
     .energy = energy,
     .add_rates = add_rates,
-    .is_internal = true,
+    .count_constants = count_constants,
+    .list_constants = list_constants,
+    .add_slopes = add_slopes,
 };

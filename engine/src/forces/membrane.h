@@ -28,6 +28,20 @@ typedef struct weft_membrane_packet {
     double viscosity[WEFT_PACKET]; /* s: a damping that wrinkles do not relieve */
 } weft_membrane_packet;
 
+/* A packet's doubles, from `by_u` on, as [constant][lane]. */
+#define WEFT_MEMBRANE_CONSTANT(name)                                                 \
+    ((offsetof(weft_membrane_packet, name) - offsetof(weft_membrane_packet, by_u)) / \
+     sizeof(double[WEFT_PACKET]))
+enum {
+    WEFT_MEMBRANE_CONSTANTS =
+        (sizeof(weft_membrane_packet) - offsetof(weft_membrane_packet, by_u)) /
+        sizeof(double[WEFT_PACKET])
+};
+
+static inline double *weft_membrane_constants(weft_membrane_packet *packet) {
+    return (double *)((char *)packet + offsetof(weft_membrane_packet, by_u));
+}
+
 typedef struct weft_element_place {
     int32_t cloth, triangle;
 } weft_element_place;
@@ -45,6 +59,10 @@ typedef struct weft_membrane_kernels {
     void (*add_jacobian)(const weft_membrane *membrane, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly);
     double (*energy)(const weft_membrane *membrane, const weft_evaluation *at);
+    /* To slopes[constant][lane], as weft_force_type has them. It nudges its copy of a packet. */
+    void (*add_slopes)(const weft_membrane *membrane, const weft_evaluation *at,
+                       weft_membrane_packet packet, const double *multiplier, double weight,
+                       double *slopes);
 } weft_membrane_kernels;
 
 WEFT_DECLARE_KERNELS(weft_membrane_kernels, weft_membrane);

@@ -58,19 +58,23 @@ WEFT_SPECIALIZE lanes3 find_strain(triangles *t) {
     return (lanes3){r - 1, p - 1, -q};
 }
 
+WEFT_SPECIALIZE moduli moduli_of(const weft_membrane_packet *p, int32_t lane) {
+    return (moduli){lanes_load(p->uu + lane),        lanes_load(p->vv + lane),
+                    lanes_load(p->uv + lane),        lanes_load(p->shear + lane),
+                    lanes_load(p->bias + lane),      lanes_load(p->buckling + lane),
+                    lanes_load(p->limit + lane),     lanes_load(p->hardening + lane),
+                    lanes_load(p->wrinkled + lane),  lanes_load(p->crush + lane),
+                    lanes_load(p->crushing + lane),  lanes_load(p->damping + lane),
+                    lanes_load(p->viscosity + lane), lanes_load(p->kept[0] + lane),
+                    lanes_load(p->kept[1] + lane)};
+}
+
 WEFT_SPECIALIZE triangles measure(const weft_membrane *membrane, const weft_evaluation *at,
-                                  int32_t packet, int32_t lane) {
-    const weft_membrane_packet *p = &membrane->packets[packet];
+                                  const weft_membrane_packet *p, int32_t lane) {
     triangles t = {
         p,
         lane,
-        {lanes_load(p->uu + lane), lanes_load(p->vv + lane), lanes_load(p->uv + lane),
-         lanes_load(p->shear + lane), lanes_load(p->bias + lane), lanes_load(p->buckling + lane),
-         lanes_load(p->limit + lane), lanes_load(p->hardening + lane),
-         lanes_load(p->wrinkled + lane), lanes_load(p->crush + lane),
-         lanes_load(p->crushing + lane), lanes_load(p->damping + lane),
-         lanes_load(p->viscosity + lane), lanes_load(p->kept[0] + lane),
-         lanes_load(p->kept[1] + lane)},
+        moduli_of(p, lane),
         lanes_load(p->area + lane),
         .by_u = {{0}, lanes_load(p->by_u[0] + lane), lanes_load(p->by_u[1] + lane)},
         .by_v = {{0}, lanes_load(p->by_v[0] + lane), lanes_load(p->by_v[1] + lane)},
@@ -109,7 +113,8 @@ static void add_force(const weft_membrane *membrane, const weft_evaluation *at, 
     const ptrdiff_t stride = membrane->stride;
     for (int32_t i = list.first; i < list.end; i++)
         for (int32_t first = 0; first < WEFT_PACKET; first += LANES) {
-            const triangles t = measure(membrane, at, membrane->lists.elements[i], first);
+            const triangles t =
+                measure(membrane, at, &membrane->packets[membrane->lists.elements[i]], first);
             const lanes3 stress = lanes3_scale(t.area, t.stress);
             WEFT_UNROLL
             for (int32_t corner = 0; corner < 3; corner++) {
@@ -236,7 +241,8 @@ static void add_jacobian(const weft_membrane *membrane, const weft_evaluation *a
     const weft_range list = weft_tile_list(&membrane->lists, rows);
     for (int32_t n = list.first; n < list.end; n++)
         for (int32_t first = 0; first < WEFT_PACKET; first += LANES) {
-            const triangles t = measure(membrane, at, membrane->lists.elements[n], first);
+            const triangles t =
+                measure(membrane, at, &membrane->packets[membrane->lists.elements[n]], first);
             const stiffness k = stiffness_of(membrane, &t, at->lag, assembly);
             for (int32_t i = 0; i < 3; i++)
                 for (int32_t j = weft_wants_exact(assembly) ? 0 : i; j < 3; j++)
@@ -248,10 +254,102 @@ static double energy(const weft_membrane *membrane, const weft_evaluation *at) {
     lanes total = {0};
     for (int32_t packet = 0; packet < membrane->packet_count; packet++)
         for (int32_t first = 0; first < WEFT_PACKET; first += LANES) {
-            const triangles t = measure(membrane, at, packet, first);
+            const triangles t = measure(membrane, at, &membrane->packets[packet], first);
             total += t.area * respond(&t.moduli, t.strain, (lanes3){{0}, {0}, {0}}).energy;
         }
     return lanes_sum(total);
 }
 
-const weft_membrane_kernels WEFT_KERNEL_TABLE(weft_membrane) = {add_force, add_jacobian, energy};
+/* How much of the force a constant has a part in. */
+typedef enum part { OF_SHAPE, OF_AREA, OF_ELASTICITY, OF_HARDENING } part;
+
+/* A constant is nudged by an amount, a share of itself, and a share of the warp's modulus. */
+typedef struct nudge {
+    part part;
+    double amount, share, of_modulus;
+} nudge;
+
+/* The law bends within a strain of 1e-4, and strains are rounded to 1e-16. Where the force is
+ * linear in a constant, any nudge will do. */
+#define STRAIN_NUDGE 2e-10
+#define MODULUS_NUDGE \
+    { OF_ELASTICITY, 0, 2e-8, 1e-12 }
+static const nudge NUDGES[] = {
+    [WEFT_MEMBRANE_CONSTANT(by_u[0])] = {OF_SHAPE, STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(by_u[1])] = {OF_SHAPE, STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(by_v[0])] = {OF_SHAPE, STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(by_v[1])] = {OF_SHAPE, STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(area)] = {OF_AREA, 1},
+    [WEFT_MEMBRANE_CONSTANT(uu)] = MODULUS_NUDGE,
+    [WEFT_MEMBRANE_CONSTANT(vv)] = MODULUS_NUDGE,
+    [WEFT_MEMBRANE_CONSTANT(uv)] = {OF_ELASTICITY, 0, 0, 1e-8},
+    [WEFT_MEMBRANE_CONSTANT(shear)] = MODULUS_NUDGE,
+    [WEFT_MEMBRANE_CONSTANT(bias)] = {OF_ELASTICITY, 0, 2e-8},
+    [WEFT_MEMBRANE_CONSTANT(buckling)] = MODULUS_NUDGE,
+    [WEFT_MEMBRANE_CONSTANT(limit)] = {OF_HARDENING, STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(kept[0])] = {OF_HARDENING, -STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(kept[1])] = {OF_HARDENING, -STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(hardening)] = {OF_HARDENING, 1, 1},
+    [WEFT_MEMBRANE_CONSTANT(wrinkled)] = {OF_ELASTICITY, 1},
+    [WEFT_MEMBRANE_CONSTANT(crushing)] = {OF_HARDENING, 1, 1},
+    [WEFT_MEMBRANE_CONSTANT(crush)] = {OF_HARDENING, STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(damping)] = {OF_ELASTICITY, 1e-9},
+    [WEFT_MEMBRANE_CONSTANT(viscosity)] = {OF_ELASTICITY, 1},
+};
+_Static_assert(WEFT_COUNT_OF(NUDGES) == WEFT_MEMBRANE_CONSTANTS, "each constant needs a nudge");
+
+/* The force's work on the multiplier is -area T.dS, where dS is the multiplier's strain. */
+WEFT_SPECIALIZE lanes3 strain_of(const weft_membrane *membrane, const triangles *t,
+                                 const double *multiplier) {
+    lanes3 by_u, by_v;
+    differentiate(t, multiplier, membrane->stride, &by_u, &by_v);
+    return apply(t->to_stretch, product(t->fu, t->fv, by_u, by_v));
+}
+
+WEFT_SPECIALIZE lanes3 stress_of_part(part which, const moduli *m, const triangles *t) {
+    if (which == OF_ELASTICITY) return respond_softly(m, t->strain, t->strain_rate).stress;
+    response hardening = {0};
+    harden(&hardening, m, t->strain);
+    return hardening.stress;
+}
+
+/* By differences, so that the law is written once. */
+static void add_slopes(const weft_membrane *membrane, const weft_evaluation *at,
+                       weft_membrane_packet packet, const double *multiplier, double weight,
+                       double *slopes) {
+    for (int32_t first = 0; first < WEFT_PACKET; first += LANES) {
+        const triangles t = measure(membrane, at, &packet, first);
+        const lanes3 strain = strain_of(membrane, &t, multiplier);
+        const lanes density = lanes3_dot(strain, t.response.stress);
+        const lanes3 stresses[] = {[OF_ELASTICITY] = stress_of_part(OF_ELASTICITY, &t.moduli, &t),
+                                   [OF_HARDENING] = stress_of_part(OF_HARDENING, &t.moduli, &t)};
+        const lanes per_length = 1 / lanes_sqrt(t.area + 1e-12);
+        for (ptrdiff_t k = 0; k < WEFT_MEMBRANE_CONSTANTS; k++) {
+            const nudge by = NUDGES[k];
+            double *constant = weft_membrane_constants(&packet) + k * WEFT_PACKET + first;
+            const lanes value = lanes_load(constant);
+            const lanes nudged = value + (by.part == OF_SHAPE ? by.amount * per_length
+                                                              : by.amount + by.share * value +
+                                                                    by.of_modulus * t.moduli.uu);
+            lanes_store(constant, nudged);
+            lanes change = density * (nudged - value);
+            if (by.part == OF_SHAPE) {
+                const triangles other = measure(membrane, at, &packet, first);
+                change = t.area * (lanes3_dot(strain_of(membrane, &other, multiplier),
+                                              other.response.stress) -
+                                   density);
+            } else if (by.part != OF_AREA) {
+                const moduli m = moduli_of(&packet, first);
+                change =
+                    t.area * lanes3_dot(strain, lanes3_subtract(stress_of_part(by.part, &m, &t),
+                                                                stresses[by.part]));
+            }
+            lanes_store(constant, value);
+            double *slope = slopes + k * WEFT_PACKET + first;
+            lanes_store(slope, lanes_load(slope) - weight * change / (nudged - value));
+        }
+    }
+}
+
+const weft_membrane_kernels WEFT_KERNEL_TABLE(weft_membrane) = {add_force, add_jacobian, energy,
+                                                                add_slopes};

@@ -205,7 +205,7 @@ WEFT_SPECIALIZE void harden(response *r, const moduli *m, lanes3 e) {
 /* Damping takes the first two parts at a strain that is ahead of e. That is Kelvin and Voigt's law
  * where the sheet is taut. Hooke's viscosity would keep wrinkles from forming for many seconds.
  * The energy is that of e only if there is no rate. */
-WEFT_SPECIALIZE response respond(const moduli *m, lanes3 e, lanes3 rate) {
+WEFT_SPECIALIZE response respond_softly(const moduli *m, lanes3 e, lanes3 rate) {
     const lanes3 ahead = lanes3_add_scaled(e, m->damping, rate), stress = hooke(m, ahead);
     const lanes3 c[3] = {{m->uu, m->uv, {0}}, {m->uv, m->vv, {0}}, {{0}, {0}, 4 * m->shear}};
     response r = {lanes3_dot(ahead, stress) / 2, stress, .tangent = {c[0], c[1], c[2]}};
@@ -213,6 +213,11 @@ WEFT_SPECIALIZE response respond(const moduli *m, lanes3 e, lanes3 rate) {
     r.stress = lanes3_add_scaled(r.stress, m->viscosity, hooke(m, rate));
     for (int32_t i = 0; i < 3; i++)
         r.viscous[i] = blend(m->damping, r.tangent[i], m->viscosity, c[i]);
+    return r;
+}
+
+WEFT_SPECIALIZE response respond(const moduli *m, lanes3 e, lanes3 rate) {
+    response r = respond_softly(m, e, rate);
     harden(&r, m, e);
     return r;
 }

@@ -11,7 +11,8 @@
 
 #include <string.h>
 
-weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_error *error) {
+weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_edits edits,
+                                weft_error *error) {
     *self = (weft_adjoint){.tape = tape, .advance = -1};
     WEFT_TRY(weft_world_clone(tape->origin, &self->world, error));
     weft_settings settings = self->world->settings;
@@ -31,6 +32,8 @@ weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_error 
     weft_contact_stage *contact = &self->mechanics->contact;
     if (weft_matrix_create(&self->exact, arena, &self->mechanics->pattern, 3, self->layout->stride,
                            false) &&
+        (!(edits & WEFT_EDITS_OF_CLOTH) ||
+         weft_constants_create(&self->constants, arena, self->mechanics)) &&
         (!contact->uses_pipeline ||
          weft_contact_adjoint_create(&self->contact, arena, &contact->pipeline)))
         return WEFT_OK;
@@ -156,15 +159,16 @@ static weft_status reverse_stage(weft_adjoint *self, weft_taped_step *step,
     weft_matrix_transpose(&self->exact, self->layout->pool);
     weft_add_scaled(pool, size, self->right, self->now.v, gamma, self->now.x);
     weft_clear_fixed_rows(self->layout, self->right);
-    weft_select_terms(self, NULL, 0);
     WEFT_TRY(weft_find_multiplier(self, stage, is_saddle, &step->roughness, error));
     weft_matrix_multiply(&self->exact, pool, stage->multiplier, self->product);
 
+    weft_select_terms(self, NULL, 0);
+    weft_add_slopes(&self->constants, &at, stage->multiplier, gamma);
     assemble_exactly(self, &at, 0, (weft_assembly){.a = 1});
     multiply_transposed(self, stage->multiplier, self->damped);
     reverse_to_base(self, stage);
 
-    if (has_contact) weft_differentiate_starts(&self->contact, self->start.x);
+    if (has_contact) weft_differentiate_starts(&self->contact, &self->constants, self->start.x);
     weft_select_terms(self, reads_start, 0);
     if (self->mechanics->acting_count > 0 && at.lag > 0) {
         assemble_exactly(self, &at, 0, (weft_assembly){.c = 1});

@@ -21,7 +21,8 @@ typedef struct weft_adjoint {
     weft_matrix exact;
     weft_gmres gmres;
     double *right, *product, *damped; /* scratch */
-    weft_contact_adjoint contact;     /* if the world has contact */
+    weft_constants constants;
+    weft_contact_adjoint contact; /* if the world has contact */
 } weft_adjoint;
 
 static inline void weft_clear_fixed_rows(const weft_layout *layout, double *vector) {
@@ -29,8 +30,9 @@ static inline void weft_clear_fixed_rows(const weft_layout *layout, double *vect
         weft_row_set(layout, vector, layout->fixed_rows[i], (vec3){0});
 }
 
-/* It must stay at its address. Release it either way. */
-weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_error *error);
+/* It must stay at its address. Release it either way. `edits` are those that nudges will make. */
+weft_status weft_adjoint_create(weft_adjoint *self, weft_tape *tape, weft_edits edits,
+                                weft_error *error);
 void weft_adjoint_release(weft_adjoint *self);
 
 /* Takes `now` from the end of a step to its start, and leaves its stages' multipliers in it. Adds

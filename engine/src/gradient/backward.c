@@ -203,7 +203,8 @@ static weft_status run_pass(backward_pass *self, weft_tape *tape, weft_error *er
     if (!job->loss || !job->receive)
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "a backward pass needs `loss` and `receive`");
     WEFT_TRY(weft_list_requests(&self->requests, tape, job->paths, job->path_count, error));
-    WEFT_TRY(weft_adjoint_create(&self->adjoint, tape, error));
+    WEFT_TRY(
+        weft_adjoint_create(&self->adjoint, tape, weft_edits_of_requests(&self->requests), error));
     weft_world *world = self->adjoint.world;
     weft_arena *arena = &self->adjoint.arena;
     for (size_t i = 0; i < WEFT_COUNT_OF(self->arrays); i++)

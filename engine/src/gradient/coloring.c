@@ -15,43 +15,12 @@ typedef struct variable {
 
 typedef struct coloring {
     weft_differences *differences;
-    weft_pattern reach; /* the rows whose work each row has a part in */
+    const weft_graph *reach; /* the rows whose work each row has a part in */
     variable *variables;
     size_t count, capacity;
     int32_t *owners; /* [row]: 1 + the variable of the present colour that acts on it, or 0 */
     double *factors; /* [particle] scratch */
 } coloring;
-
-static void list_contact_pairs(const weft_adjoint *adjoint, const weft_taped_stage *stage,
-                               weft_pairs *pairs) {
-    const weft_layout *layout = adjoint->layout;
-    const weft_collision_mesh *mesh = &adjoint->mechanics->contact.pipeline.paths.mesh;
-    for (int32_t i = 0, first = 0; i < stage->contact_count; i++) {
-        const weft_primitive_pair *pair = &stage->contacts[i].pair;
-        if (!weft_shares_run(mesh, &stage->contacts[first].pair, pair)) first = i;
-        const int32_t own = weft_row_of_run(layout, &stage->contacts[first].pair);
-        for (int32_t k = 0; k < 4; k++)
-            if (pair->points[k] < layout->rows &&
-                weft_pattern_slot(&adjoint->mechanics->pattern, own, pair->points[k]) < 0)
-                weft_pairs_add(pairs, own, pair->points[k], 0);
-    }
-}
-
-/* The matrix's pattern, and the steps' contacts. False without memory. */
-static bool find_reach(coloring *self) {
-    const weft_adjoint *adjoint = self->differences->adjoint;
-    const weft_graph *graph = &adjoint->mechanics->pattern.graph;
-    weft_pairs pairs = {0};
-    for (int32_t row = 0; row < graph->count; row++)
-        for (int32_t e = graph->start[row]; e < graph->start[row + 1]; e++)
-            if (graph->neighbor[e] > row) weft_pairs_add(&pairs, row, graph->neighbor[e], 0);
-    for (int64_t i = self->differences->steps.first; i < self->differences->steps.end; i++) {
-        const weft_taped_step *step = weft_window_step(adjoint->tape, i);
-        for (int32_t s = 0; s < step->stage_count; s++)
-            list_contact_pairs(adjoint, &step->stages[s], &pairs);
-    }
-    return weft_pattern_build(&self->reach, &self->differences->arena, graph->count, &pairs);
-}
 
 static weft_status list_variables(coloring *self, const weft_request *request, weft_error *error) {
     const weft_world *world = self->differences->adjoint->tape->origin;
@@ -84,7 +53,7 @@ static weft_status list_variables(coloring *self, const weft_request *request, w
 
 /* With an `owner` of 0, it only says whether all the variable's rows are free. */
 static bool claim_rows(const coloring *self, const variable *each, int32_t owner) {
-    const weft_graph *graph = &self->reach.graph;
+    const weft_graph *graph = self->reach;
     for (int32_t k = 0; k < 2; k++) {
         const int32_t row = each->rows[k];
         for (int32_t e = graph->start[row] - 1; e < graph->start[row + 1]; e++) {
@@ -100,7 +69,7 @@ static bool claim_rows(const coloring *self, const variable *each, int32_t owner
  * Returns how many. */
 static size_t choose_color(const coloring *self, variable *left, size_t count, variable *spare) {
     size_t chosen = 0, passed = 0;
-    memset(self->owners, 0, self->reach.graph.count * sizeof *self->owners);
+    memset(self->owners, 0, self->reach->count * sizeof *self->owners);
     for (size_t i = 0; i < count; i++) {
         if (!claim_rows(self, &left[i], 0)) {
             spare[passed++] = left[i];
@@ -143,11 +112,12 @@ static weft_status difference_color(const coloring *self, const variable *variab
     double *work = differences->work[0];
     WEFT_TRY(set_variables(self, variables, count, true, error));
     WEFT_TRY(weft_measure_work(differences->adjoint, differences->steps, LOCAL_EDITS, work, error));
-    for (int32_t row = 0; row < self->reach.graph.count; row++) {
+    for (int32_t i = 0; i < weft_work_size(differences->adjoint->layout); i++) {
+        const int32_t row = i % self->reach->count;
         if (self->owners[row] == 0) continue;
         const variable *owner = &variables[self->owners[row] - 1];
         owner->request->numbers[owner->index] +=
-            (work[row] - differences->unnudged[row]) / (owner->nudged - owner->number);
+            (work[i] - differences->unnudged[i]) / (owner->nudged - owner->number);
     }
     return set_variables(self, variables, count, false, error);
 }
@@ -155,7 +125,7 @@ static weft_status difference_color(const coloring *self, const variable *variab
 weft_status weft_difference_by_colors(weft_differences *differences, const weft_requests *requests,
                                       weft_error *error) {
     const weft_layout *layout = differences->adjoint->layout;
-    coloring self = {.differences = differences};
+    coloring self = {differences, .reach = &differences->adjoint->mechanics->pattern.graph};
     for (size_t i = 0; i < requests->count; i++)
         if (weft_is_local(&requests->items[i]))
             WEFT_TRY(list_variables(&self, &requests->items[i], error));
@@ -163,8 +133,7 @@ weft_status weft_difference_by_colors(weft_differences *differences, const weft_
     self.owners = WEFT_NEW(&differences->arena, int32_t, layout->rows);
     self.factors = WEFT_NEW(&differences->arena, double, layout->model->particle_count);
     variable *spare = WEFT_NEW(&differences->arena, variable, self.count);
-    if (!self.owners || !self.factors || !spare || !find_reach(&self))
-        return WEFT_OUT_OF_MEMORY(error);
+    if (!self.owners || !self.factors || !spare) return WEFT_OUT_OF_MEMORY(error);
     WEFT_TRY(weft_need_unnudged_work(differences, LOCAL_EDITS, error));
     for (size_t done = 0; done < self.count;) {
         const size_t count = choose_color(&self, self.variables + done, self.count - done, spare);

@@ -4,7 +4,7 @@
 
 /* m: a hundred-thousandth of a barrier's skin and of friction's slip, and yet far over rounding. */
 static const double NUDGE = 1e-9;
-static const double PRESSURE_NUDGE = 1e-6; /* of itself */
+static const double FACTOR_NUDGE = 1e-7; /* of a pressure, a mass or a stiffness, or of 1 */
 
 /* Where a difference is so many times that on the other side, it has gone over a jump. */
 static const double JUMP = 100;
@@ -95,6 +95,7 @@ static void list_row(weft_contact_adjoint *self, int32_t point) {
 static void respond(weft_contact_adjoint *self, int32_t which) {
     vec3 *forces = self->responses[which];
     memset(forces, 0, self->bearer_count * sizeof *forces);
+    weft_separate_run(&self->runs, self->run);
     self->values[which] = weft_evaluate_run(&self->runs, self->run);
     for (int32_t i = 0; i < self->run.end - self->run.first; i++) {
         const weft_contact *contact = &self->runs.contacts[i];
@@ -114,7 +115,6 @@ static void begin_run(weft_contact_adjoint *self, int32_t first) {
         for (int32_t k = 0; k < 4; k++)
             list_row(self, self->runs.stage->contacts[i].pair.points[k]);
     self->bearer_count = self->row_count;
-    respond(self, AS_IS);
 }
 
 static double change_of_forces(const weft_contact_adjoint *self, int32_t which) {
@@ -157,21 +157,18 @@ static double weigh_sides(double ahead, double behind) {
     return behind > JUMP * ahead ? 1 : 0.5;
 }
 
-/* Returns the derivative of the run's value by a number, and leaves those of its forces in
- * responses[AHEAD]. `velocity`, unless it is NULL, goes along with a position as it does in the
- * stage. */
-static double differentiate(weft_contact_adjoint *self, double *number, double nudge,
-                            double *velocity) {
-    const double kept = *number, kept_velocity = velocity ? *velocity : 0;
-    const double step = (kept + nudge) - kept;
+/* Returns the derivative of the run's value by a coordinate of an end, and leaves those of its
+ * forces in responses[AHEAD]. The velocity goes along with it, as it does in the stage. */
+static double differentiate(weft_contact_adjoint *self, double *number, double *velocity) {
+    const double kept = *number, kept_velocity = *velocity, step = (kept + NUDGE) - kept;
     for (int32_t side = AHEAD; side <= BEHIND; side++) {
         const double change = side == AHEAD ? step : -step;
         *number = kept + change;
-        if (velocity) *velocity = kept_velocity + change / self->runs.stage->gamma;
+        *velocity = kept_velocity + change / self->runs.stage->gamma;
         respond(self, side);
     }
     *number = kept;
-    if (velocity) *velocity = kept_velocity;
+    *velocity = kept_velocity;
 
     vec3 *const *forces = self->responses;
     double share = weigh_sides(change_of_forces(self, AHEAD), change_of_forces(self, BEHIND));
@@ -192,7 +189,7 @@ static void differentiate_end(weft_contact_adjoint *self, int32_t row, weft_matr
     for (int32_t c = 0; c < 3; c++) {
         const ptrdiff_t entry = (ptrdiff_t)c * layout->stride + row;
         x_adjoint[entry] += differentiate(
-            self, component_of(&self->runs.pipeline->paths.end[row], c), NUDGE, &stage->v[entry]);
+            self, component_of(&self->runs.pipeline->paths.end[row], c), &stage->v[entry]);
         for (int32_t i = 0; i < self->bearer_count; i++)
             vec3_store(self->blocks[i].at + c, 3, self->responses[AHEAD][i]);
     }
@@ -204,32 +201,33 @@ static void differentiate_end(weft_contact_adjoint *self, int32_t row, weft_matr
 void weft_differentiate_ends(weft_contact_adjoint *self, weft_matrix *matrix, double *x_adjoint) {
     for (int32_t first = 0; first < self->runs.stage->contact_count; first = self->run.end) {
         begin_run(self, first);
+        respond(self, AS_IS);
         list_neighbors(self);
         for (int32_t i = 0; i < self->row_count; i++)
             differentiate_end(self, self->rows[i], matrix, x_adjoint);
     }
 }
 
-/* Of the loss, through the run's value and through the stage's equation. */
-static double adjoint_of(weft_contact_adjoint *self, double *number, double nudge) {
-    const weft_taped_stage *stage = self->runs.stage;
-    double sum = differentiate(self, number, nudge, NULL);
-    for (int32_t i = 0; i < self->bearer_count; i++)
-        sum += stage->gamma *
-               vec3_dot(self->responses[AHEAD][i],
-                        weft_row_get(layout_of(self), stage->multiplier, self->rows[i]));
-    return sum;
+/* Of a number that leaves the run's separations as they are. Only those have jumps, so one side
+ * serves. */
+static double adjoint_of(const weft_contact_adjoint *self, double *number, double nudge) {
+    const double kept = *number, step = (kept + nudge) - kept;
+    if (step == 0) return 0;
+    *number = kept + step;
+    const double work = weft_work_of_run(&self->runs, self->run);
+    *number = kept;
+    return (work - self->work) / step;
 }
 
-static vec3 adjoint_of_place(weft_contact_adjoint *self, vec3 *place) {
+static vec3 adjoint_of_place(const weft_contact_adjoint *self, vec3 *place) {
     vec3 adjoint;
     for (int32_t c = 0; c < 3; c++)
         *component_of(&adjoint, c) = adjoint_of(self, component_of(place, c), NUDGE);
     return adjoint;
 }
 
-static double adjoint_of_pressure(weft_contact_adjoint *self, double *pressure) {
-    return *pressure > 0 ? adjoint_of(self, pressure, PRESSURE_NUDGE * *pressure) : 0;
+static double adjoint_of_factor(const weft_contact_adjoint *self, double *factor) {
+    return adjoint_of(self, factor, FACTOR_NUDGE * *factor);
 }
 
 /* A row's pressure is that of its most loaded contact in the cache. */
@@ -248,27 +246,77 @@ static void pass_row_pressures_on(const weft_contact_adjoint *self) {
     }
 }
 
-void weft_differentiate_starts(weft_contact_adjoint *self, double *start_adjoint) {
+static void add_slope(const weft_contact_adjoint *self, const weft_constants *constants,
+                      weft_row_constant kind, int32_t index, double nudge) {
+    *weft_contact_slope(constants, kind, index) +=
+        adjoint_of(self, weft_contact_constant(constants, kind, index), nudge);
+}
+
+static void add_slopes_of_row(const weft_contact_adjoint *self, const weft_constants *constants,
+                              int32_t row) {
+    const weft_layout *layout = layout_of(self);
+    const double inverse_mass = layout->inverse_mass[row];
+    layout->inverse_mass[row] /= 1 + FACTOR_NUDGE;
+    add_slope(self, constants, WEFT_ROW_MASS, row, FACTOR_NUDGE * layout->mass[row]);
+    layout->inverse_mass[row] = inverse_mass;
+    add_slope(self, constants, WEFT_ROW_FRICTION, row, FACTOR_NUDGE);
+    add_slope(self, constants, WEFT_ROW_SPRINGS, row, FACTOR_NUDGE * layout->spring_stiffness[row]);
+}
+
+/* A solid's contacts read no thickness, and no cloth's own friction. */
+static void add_slopes_of_run(const weft_contact_adjoint *self, const weft_constants *constants) {
+    const weft_collision_mesh *mesh = &self->runs.pipeline->paths.mesh;
+    bool meets_surface = false;
+    for (int32_t i = 0; i < self->run.end - self->run.first; i++)
+        meets_surface |= !weft_is_with_solid(mesh, &self->runs.contacts[i].pair);
+    for (int32_t i = 0; i < self->bearer_count; i++) {
+        add_slopes_of_row(self, constants, self->rows[i]);
+        if (!meets_surface) continue;
+        add_slope(self, constants, WEFT_ROW_RADIUS, self->rows[i], NUDGE);
+        const int32_t cloth = mesh->surface_of[self->rows[i]];
+        bool is_new = cloth < mesh->layout->model->cloth_count;
+        for (int32_t j = 0; j < i; j++) is_new &= mesh->surface_of[self->rows[j]] != cloth;
+        if (is_new) add_slope(self, constants, WEFT_ROW_CONSTANTS, cloth, FACTOR_NUDGE);
+    }
+}
+
+static void differentiate_forerunners(const weft_contact_adjoint *self) {
+    const weft_taped_contact *contacts = self->runs.stage->contacts;
+    for (int32_t i = self->run.first; i < self->run.end; i++) {
+        const int32_t index = contacts[i].cached;
+        bool is_new = index >= 0;
+        for (int32_t j = self->run.first; j < i; j++) is_new &= contacts[j].cached != index;
+        if (!is_new) continue;
+        weft_cached_pair *cached = &self->runs.pipeline->loads.cache.items[index];
+        weft_cache_adjoint *adjoint = &self->cache[index];
+        adjoint->slip = vec3_add(adjoint->slip, adjoint_of_place(self, &cached->slip));
+        adjoint->pressure += adjoint_of_factor(self, &cached->pressure);
+    }
+}
+
+/* Only easing reads the rows' pressures. */
+static bool is_eased(const weft_contact_adjoint *self) {
+    for (int32_t i = self->run.first; i < self->run.end; i++)
+        if (self->runs.stage->contacts[i].easing == WEFT_ALWAYS_EASED) return true;
+    return false;
+}
+
+void weft_differentiate_starts(weft_contact_adjoint *self, const weft_constants *constants,
+                               double *start_adjoint) {
     const weft_pipeline *pipeline = self->runs.pipeline;
-    const weft_taped_stage *stage = self->runs.stage;
-    for (int32_t first = 0; first < stage->contact_count; first = self->run.end) {
+    for (int32_t first = 0; first < self->runs.stage->contact_count; first = self->run.end) {
         begin_run(self, first);
+        weft_separate_run(&self->runs, self->run);
+        self->work = weft_work_of_run(&self->runs, self->run);
         for (const int32_t *row = self->rows; row < self->rows + self->bearer_count; row++) {
             weft_row_add(layout_of(self), start_adjoint, *row,
                          adjoint_of_place(self, &pipeline->paths.start[*row]));
-            self->row_pressures[*row] +=
-                adjoint_of_pressure(self, &pipeline->loads.pressures[*row]);
+            if (is_eased(self))
+                self->row_pressures[*row] +=
+                    adjoint_of_factor(self, &pipeline->loads.pressures[*row]);
         }
-        for (int32_t i = first; i < self->run.end; i++) {
-            const int32_t index = stage->contacts[i].cached;
-            bool is_new = index >= 0;
-            for (int32_t j = first; j < i; j++) is_new &= stage->contacts[j].cached != index;
-            if (!is_new) continue;
-            weft_cached_pair *cached = &pipeline->loads.cache.items[index];
-            weft_cache_adjoint *adjoint = &self->cache[index];
-            adjoint->slip = vec3_add(adjoint->slip, adjoint_of_place(self, &cached->slip));
-            adjoint->pressure += adjoint_of_pressure(self, &cached->pressure);
-        }
+        differentiate_forerunners(self);
+        if (constants->mechanics) add_slopes_of_run(self, constants);
     }
     pass_row_pressures_on(self);
 }

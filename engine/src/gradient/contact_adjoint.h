@@ -3,6 +3,7 @@
 #ifndef WEFT_GRADIENT_CONTACT_ADJOINT_H
 #define WEFT_GRADIENT_CONTACT_ADJOINT_H
 
+#include "gradient/constants.h"
 #include "gradient/contact_runs.h"
 
 /* Of what one contact has in the cache. */
@@ -23,6 +24,7 @@ typedef struct weft_contact_adjoint {
     int32_t *place_of;     /* [row]: 1 + its place among those, or 0 */
     vec3 *responses[3];    /* [bearer] the forces: as they are, and after a nudge either way */
     double values[3];      /* likewise */
+    double work;           /* once the stage has its multiplier */
     mat3 *blocks;          /* [bearer] */
     double *row_pressures; /* [row] adjoints */
 } weft_contact_adjoint;
@@ -43,7 +45,9 @@ void weft_reverse_impacts(const weft_contact_adjoint *self, double *v_adjoint, d
  * steps to the adjoint of the stage's x. */
 void weft_differentiate_ends(weft_contact_adjoint *self, weft_matrix *matrix, double *x_adjoint);
 
-/* Once the stage has its multiplier: adds to the adjoints of the step's start and of its cache. */
-void weft_differentiate_starts(weft_contact_adjoint *self, double *start_adjoint);
+/* Once the stage has its multiplier: adds to the adjoints of the step's start and of its cache, and
+ * to the constants' slopes. */
+void weft_differentiate_starts(weft_contact_adjoint *self, const weft_constants *constants,
+                               double *start_adjoint);
 
 #endif

@@ -5,6 +5,9 @@
 /* m: a converged step leaves a contact as deep as its load explains, to within this. */
 static const double CONVERGED_MISFIT = 1e-9;
 
+/* m: damping jumps where a contact ends, so one with a load counts as deeper than any nudge. */
+static const double LEAST_DEPTH = 1e-7;
+
 bool weft_place_stage(weft_contact_runs *runs, const weft_taped_step *step,
                       const weft_taped_stage *stage) {
     weft_pipeline *pipeline = runs->pipeline;
@@ -34,7 +37,7 @@ weft_range weft_run_at(const weft_contact_runs *runs, int32_t first) {
 
 /* One that the search would no longer find, as it lies on the border to another, stays as it was.
  */
-static void separate(const weft_contact_runs *runs, weft_range run) {
+static void find_separations(const weft_contact_runs *runs, weft_range run) {
     const weft_paths *paths = &runs->pipeline->paths;
     const weft_taped_contact *taped = runs->stage->contacts + run.first;
     const int32_t count = run.end - run.first;
@@ -51,6 +54,12 @@ static void separate(const weft_contact_runs *runs, weft_range run) {
         contact->share = taped[i].share;
     }
     if (count > 1) weft_share_load(paths, runs->contacts, count);
+}
+
+void weft_separate_run(const weft_contact_runs *runs, weft_range run) {
+    find_separations(runs, run);
+    for (int32_t i = run.first; i < run.end; i++)
+        runs->contacts[i - run.first].separation.offset += runs->stage->contacts[i].depth_error;
 }
 
 static const weft_cached_pair *forerunner_of(const weft_loads *loads,
@@ -83,13 +92,11 @@ static weft_contact_law law_of(const weft_contact_runs *runs, const weft_contact
 double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
     const weft_pipeline *pipeline = runs->pipeline;
     double value = 0;
-    separate(runs, run);
     for (int32_t i = 0; i < run.end - run.first; i++) {
         const weft_taped_contact *taped = &runs->stage->contacts[run.first + i];
         weft_contact *contact = &runs->contacts[i];
         runs->forces[i] = (vec3){0};
         if (taped->pressure == 0) continue;
-        contact->separation.offset += taped->depth_error;
         weft_load_exactly(&pipeline->loads, forerunner_of(&pipeline->loads, taped),
                           taped->most_pressure, taped->easing, contact);
         const weft_contact_law law = law_of(runs, contact);
@@ -106,7 +113,7 @@ double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
  * is taken to be as deep as the load that it had. */
 static void calibrate(const weft_contact_runs *runs, weft_range run) {
     const weft_loads *loads = &runs->pipeline->loads;
-    separate(runs, run);
+    find_separations(runs, run);
     for (int32_t i = 0; i < run.end - run.first; i++) {
         weft_taped_contact *taped = &runs->stage->contacts[run.first + i];
         weft_contact *contact = &runs->contacts[i];
@@ -119,8 +126,10 @@ static void calibrate(const weft_contact_runs *runs, weft_range run) {
         taped->easing = contact->barrier.range < whole_range - CONVERGED_MISFIT ? WEFT_ALWAYS_EASED
                                                                                 : WEFT_NEVER_EASED;
         taped->depth_error =
-            weft_tangent_at(&contact->barrier, taped->pressure).depth - contact->barrier.range +
+            fmax(weft_tangent_at(&contact->barrier, taped->pressure).depth, LEAST_DEPTH) -
+            contact->barrier.range +
             weft_gap_at(&contact->separation, &contact->pair, runs->pipeline->paths.end);
+        contact->separation.offset += taped->depth_error;
     }
 }
 
@@ -147,24 +156,27 @@ bool weft_restore_contacts(weft_contact_runs *runs) {
                                pipeline->paths.mesh.layout->rows);
 }
 
-int32_t weft_row_of_run(const weft_layout *layout, const weft_primitive_pair *first) {
-    return first->points[first->points[0] < layout->rows ? 0 : 3];
+double weft_work_of_run(const weft_contact_runs *runs, weft_range run) {
+    const weft_taped_stage *stage = runs->stage;
+    double work = weft_evaluate_run(runs, run);
+    for (int32_t i = 0; i < run.end - run.first; i++) {
+        const weft_contact *contact = &runs->contacts[i];
+        vec3 multipliers[4];
+        weft_gather_rows(runs->pipeline->paths.mesh.layout, &contact->pair, stage->multiplier,
+                         multipliers);
+        work +=
+            stage->gamma *
+            vec3_dot(runs->forces[i], weft_weighted_sum(contact->separation.weights, multipliers));
+    }
+    return work;
 }
 
 void weft_add_contact_work(const weft_contact_runs *runs, double *work) {
-    const weft_taped_stage *stage = runs->stage;
-    const weft_layout *layout = runs->pipeline->paths.mesh.layout;
-    for (weft_range run = {0}; run.end < stage->contact_count;) {
+    const int32_t rows = runs->pipeline->paths.mesh.layout->rows;
+    for (weft_range run = {0}; run.end < runs->stage->contact_count;) {
         run = weft_run_at(runs, run.end);
-        double sum = weft_evaluate_run(runs, run);
-        for (int32_t i = 0; i < run.end - run.first; i++) {
-            const weft_contact *contact = &runs->contacts[i];
-            vec3 multipliers[4];
-            weft_gather_rows(layout, &contact->pair, stage->multiplier, multipliers);
-            sum += stage->gamma *
-                   vec3_dot(runs->forces[i],
-                            weft_weighted_sum(contact->separation.weights, multipliers));
-        }
-        work[weft_row_of_run(layout, &stage->contacts[run.first].pair)] += sum;
+        const int32_t *points = runs->stage->contacts[run.first].pair.points;
+        weft_separate_run(runs, run);
+        work[points[points[0] < rows ? 0 : 3]] += weft_work_of_run(runs, run);
     }
 }

@@ -27,14 +27,17 @@ bool weft_restore_contacts(weft_contact_runs *runs);
 /* The stage's run that starts at this contact. */
 weft_range weft_run_at(const weft_contact_runs *runs, int32_t first);
 
-/* Fills `contacts` and `forces`. Returns what the run leaves to later steps, weighed by the
+/* Starts `contacts`, with all that follows from where the paths end. */
+void weft_separate_run(const weft_contact_runs *runs, weft_range run);
+
+/* Completes those, and fills `forces`. Returns what the run leaves to later steps, weighed by the
  * adjoints: its slips, its loads, and the velocities that its hard impacts lose. */
 double weft_evaluate_run(const weft_contact_runs *runs, weft_range run);
 
-/* The row that stands for a run where work is told apart by rows. */
-int32_t weft_row_of_run(const weft_layout *layout, const weft_primitive_pair *first);
+/* The same, plus gamma times its forces' work on the multiplier. */
+double weft_work_of_run(const weft_contact_runs *runs, weft_range run);
 
-/* Adds to work[row] each run's value, and gamma times its forces' work on the multiplier. */
+/* Adds that of each run to one of its rows. */
 void weft_add_contact_work(const weft_contact_runs *runs, double *work);
 
 #endif

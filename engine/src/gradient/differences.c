@@ -21,7 +21,7 @@ weft_status weft_need_unnudged_work(weft_differences *self, weft_edits edits, we
 
 static double sum_difference(const weft_differences *self, const double *high, const double *low) {
     double sum = 0;
-    for (int32_t row = 0; row < self->adjoint->layout->rows; row++) sum += high[row] - low[row];
+    for (int32_t i = 0; i < weft_work_size(self->adjoint->layout); i++) sum += high[i] - low[i];
     return sum;
 }
 
@@ -163,12 +163,14 @@ weft_status weft_add_differences(weft_adjoint *adjoint, weft_steps steps,
     weft_differences self = {adjoint, steps, .known_reach = WEFT_EDIT_ALL};
     double **vectors[] = {&self.work[0], &self.work[1], &self.unnudged};
     for (size_t i = 0; i < WEFT_COUNT_OF(vectors); i++)
-        *vectors[i] = WEFT_NEW(&self.arena, double, adjoint->layout->rows);
+        *vectors[i] = WEFT_NEW(&self.arena, double, weft_work_size(adjoint->layout));
+    weft_note_constants(&adjoint->constants);
     weft_status status =
         self.arena.failed ? WEFT_OUT_OF_MEMORY(error) : difference_all(&self, requests, error);
     /* Over no steps, that only takes in the last of the numbers that were put back. */
     if (status == WEFT_OK)
         status = weft_measure_work(adjoint, (weft_steps){0}, 0, self.unnudged, error);
+    weft_clear_slopes(&adjoint->constants);
     weft_arena_release(&self.arena);
     return status;
 }

@@ -11,8 +11,8 @@ typedef struct weft_differences {
     weft_adjoint *adjoint;
     weft_steps steps;
     weft_arena arena;
-    double *work[2];        /* [row] scratch */
-    double *unnudged;       /* [row] over all the steps, */
+    double *work[2];        /* scratch */
+    double *unnudged;       /* over all the steps, */
     weft_edits known_reach; /* for edits of this reach; or WEFT_EDIT_ALL before the first */
 } weft_differences;
 

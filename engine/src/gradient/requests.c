@@ -4,6 +4,7 @@
 #include "core/validate.h"
 #include "world/paths.h"
 
+#include <float.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,6 +13,9 @@
  * other number, as a place or a strain, may have its effect over a far shorter way than its size.
  */
 static const double FACTOR_NUDGE = 5e-7, OFFSET_NUDGE = 1e-7;
+
+/* A light contact is only a tenth of a micrometre deep. */
+static const double SHARE_FOR_CONTACTS = 0.04;
 
 static const weft_edits OF_FORCES = WEFT_EDIT_PARTICLES | WEFT_EDIT_SPRINGS | WEFT_EDIT_MATERIALS |
                                     WEFT_EDIT_COLLIDERS | WEFT_EDIT_FORCES | WEFT_EDIT_POINTER;
@@ -39,10 +43,12 @@ void weft_bracket_value(const weft_world *world, const weft_request *request, co
     const double number = weft_component(row, self, component);
     const bool is_factor = row->bounds.low == 0 && !isfinite(row->bounds.high) && number > 0;
     const double unit = row->usual[0] > 0 ? fmin(100 * sqrt(row->usual[0] * row->usual[1]), 1) : 1;
-    const double nudge =
+    const bool moves_contacts = row->edits & WEFT_EDIT_COLLIDERS && world->model.collider_count > 0;
+    double nudge =
         is_factor ? FACTOR_NUDGE * number : OFFSET_NUDGE * fmax(1e-3 * fabs(number), unit);
-    /* One side serves for a factor, and is worth it where the cloth's own forces are evaluated. */
-    bracket[0] = is_factor && row->edits & WEFT_EDIT_MATERIALS ? number : number - nudge;
+    if (moves_contacts) nudge *= SHARE_FOR_CONTACTS;
+    /* One side serves a fine nudge, and saves evaluating every contact twice. */
+    bracket[0] = moves_contacts ? number : number - nudge;
     bracket[1] = number + nudge;
     for (int32_t side = 0; side < 2; side++)
         if (!allows(world, request, self, component, bracket[side])) bracket[side] = number;
@@ -64,7 +70,7 @@ static const char *find_objection(const weft_world *world, const weft_request *r
         const double number = weft_component(row, self, c);
         if (row->traits & WEFT_OR_AUTO && number == WEFT_AUTO)
             return "it is auto; give it a number";
-        if (number == 0 && (row->switch_edits || row->traits & WEFT_JUMPS_AT_ZERO))
+        if (fabs(number) <= DBL_MIN && (row->switch_edits || row->traits & WEFT_JUMPS_AT_ZERO))
             return "at 0 it is switched off";
         double bracket[2];
         weft_bracket_value(world, request, self, c, bracket);
@@ -158,6 +164,7 @@ static weft_status offer_value(const weft_world *world, const weft_address *at,
                                const weft_field *row, const void *self, void *requests) {
     const weft_request request = request_value(world, at, row, -1);
     if (row->traits & WEFT_NO_KEY || find_objection(world, &request, self)) return WEFT_OK;
+    if (row->traits & WEFT_COSTLY && weft_component(row, self, 0) == 0) return WEFT_OK;
     char path[WEFT_LONGEST_PATH];
     weft_spell_path(world, at, row->key, path, sizeof path);
     return add(requests, request, path, NULL);
@@ -206,4 +213,13 @@ weft_status weft_list_requests(weft_requests *requests, const weft_tape *tape,
         WEFT_TRY(status);
     }
     return WEFT_OK;
+}
+
+weft_edits weft_edits_of_requests(const weft_requests *requests) {
+    weft_edits edits = 0;
+    for (size_t i = 0; i < requests->count; i++) {
+        if (requests->items[i].kind == WEFT_BY_MAP) edits |= WEFT_EDIT_MATERIALS;
+        if (requests->items[i].kind == WEFT_BY_VALUE) edits |= requests->items[i].row->edits;
+    }
+    return edits;
 }

@@ -36,6 +36,9 @@ typedef struct weft_requests {
 weft_status weft_list_requests(weft_requests *requests, const weft_tape *tape,
                                const char *const *paths, int64_t count, weft_error *error);
 
+/* All that nudging them would make. */
+weft_edits weft_edits_of_requests(const weft_requests *requests);
+
 /* The two numbers between which a value's component is differenced. One may be the number itself,
  * and both are if it has no room either way. */
 void weft_bracket_value(const weft_world *world, const weft_request *request, const void *self,

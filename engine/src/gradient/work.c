@@ -5,15 +5,14 @@
 
 #include <string.h>
 
-static const weft_edits OF_CLOTH = WEFT_EDIT_PARTICLES | WEFT_EDIT_SPRINGS | WEFT_EDIT_MATERIALS;
-
 weft_edits weft_reach_of_edits(weft_edits edits) {
-    return (edits & OF_CLOTH ? OF_CLOTH : 0) | (edits & WEFT_EDIT_COLLIDERS);
+    return (edits & WEFT_EDITS_OF_CLOTH ? WEFT_EDITS_OF_CLOTH : 0) | (edits & WEFT_EDIT_COLLIDERS);
 }
 
 /* Contacts are evaluated by runs instead. */
-static bool may_change(const weft_force_type *type, weft_edits edits) {
-    return type != &weft_contact_force && (!type->is_internal || edits & OF_CLOTH);
+static bool needs_evaluating(const weft_force_type *type, weft_edits edits) {
+    return type != &weft_contact_force && !type->add_slopes &&
+           (!type->is_internal || edits & WEFT_EDITS_OF_CLOTH);
 }
 
 static void add_force_work(const weft_adjoint *self, const weft_taped_step *step,
@@ -48,8 +47,9 @@ static bool add_step_work(weft_adjoint *self, const weft_taped_step *step, weft_
     for (const weft_taped_stage *stage = step->stages; stage < step->stages + step->stage_count;
          stage++) {
         add_force_work(self, step, stage, work);
-        if (edits & WEFT_EDIT_COLLIDERS) add_drive_work(self->layout, stage, work);
-        if (stage->contact_count == 0 || weft_reach_of_edits(edits) == 0) continue;
+        if (!(edits & WEFT_EDIT_COLLIDERS)) continue;
+        add_drive_work(self->layout, stage, work);
+        if (stage->contact_count == 0) continue;
         if (!weft_place_stage(&self->contact.runs, step, stage)) return false;
         weft_add_contact_work(&self->contact.runs, work);
     }
@@ -63,8 +63,10 @@ weft_status weft_measure_work(weft_adjoint *self, weft_steps steps, weft_edits e
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "a small change to it rebuilds the world");
     if (!weft_mechanics_update(self->mechanics, world->stale)) return WEFT_OUT_OF_MEMORY(error);
     world->stale = 0;
-    weft_select_terms(self, may_change, edits);
-    memset(work, 0, self->layout->rows * sizeof *work);
+    weft_select_terms(self, needs_evaluating, edits);
+    memset(work, 0, weft_work_size(self->layout) * sizeof *work);
+    if (edits & WEFT_EDITS_OF_CLOTH)
+        weft_add_work_of_constants(&self->constants, work + self->layout->rows);
     for (int64_t i = steps.first; i < steps.end; i++) {
         WEFT_TRY(weft_check_interruptions(world, error));
         if (!add_step_work(self, weft_window_step(self->tape, i), edits, work))

@@ -3,7 +3,7 @@
  *     W = the sum over the stages of l.(gamma f - M (v - base_v)),
  *
  * to which is added what contacts leave to later steps, and the adjoints of driven pins times their
- * places. That takes forces and no solve, so a parameter's derivative is a difference of W. */
+ * places. That takes no solve, so a parameter's derivative is a difference of W. */
 #ifndef WEFT_GRADIENT_WORK_H
 #define WEFT_GRADIENT_WORK_H
 
@@ -17,8 +17,13 @@ typedef struct weft_steps {
 /* Those of a set of edits that decide which forces it can change. */
 weft_edits weft_reach_of_edits(weft_edits edits);
 
-/* Takes in the edits that the adjoint's world has had, and writes W to work[row]. It leaves out
- * what `edits` cannot change. */
+/* W has two parts for each row. The constants' is a small change, which the other would round. */
+static inline int32_t weft_work_size(const weft_layout *layout) {
+    return 2 * layout->rows;
+}
+
+/* Takes in the edits that the adjoint's world has had, and writes W to work[part][row]. It leaves
+ * out what `edits` cannot change. */
 weft_status weft_measure_work(weft_adjoint *self, weft_steps steps, weft_edits edits, double *work,
                               weft_error *error);
 

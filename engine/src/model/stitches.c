@@ -1,5 +1,6 @@
 #include "model/stitches.h"
 
+#include "model/fabric_shape.h"
 #include "model/rest_shape.h"
 #include <stdlib.h>
 
@@ -141,22 +142,27 @@ double weft_closing_fade(weft_closing closing, double age, double from, double t
     return 1 - s * s * (3 - 2 * s);
 }
 
-double weft_seam_firmness(const weft_cloth_record *cloth, weft_closing closing, double age) {
-    return cloth->material.seam_bending *
-           (1 - weft_closing_fade(closing, age, FIRST_FIRMNESS, FULL_FIRMNESS));
+double weft_seam_looseness(weft_closing closing, double age) {
+    return weft_closing_fade(closing, age, FIRST_FIRMNESS, FULL_FIRMNESS);
 }
 
+double weft_seam_firmness(const weft_cloth_record *cloth, weft_closing closing, double age) {
+    return cloth->material.seam_bending * (1 - weft_seam_looseness(closing, age));
+}
+
+/* It goes by the mass without the map, so that a vertex's density changes no force far from it. */
 double weft_stitch_softness(const weft_model *model, const weft_cloth_record *cloth) {
     double mass = 0;
     for (int32_t i = 0; i < cloth->view.particle_count; i++) {
         const weft_particle_record *particle = &model->particles[cloth->view.first_particle + i];
-        if (!particle->unused && particle->behind_leader == 0) mass += particle->mass;
+        if (!particle->unused && particle->behind_leader == 0)
+            mass += particle->mass / weft_map_at(cloth, WEFT_MAP_DENSITY, i);
     }
     const double stiffness = mass / cloth->stitch_count * CLOSING_FREQUENCY * CLOSING_FREQUENCY;
     return fmin(stiffness / weft_stitch_stiffness(&cloth->material), 1);
 }
 
 double weft_stitch_firmness(double softness, weft_closing closing, double age) {
-    const double left = weft_closing_fade(closing, age, FIRST_FIRMNESS, FULL_FIRMNESS);
+    const double left = weft_seam_looseness(closing, age);
     return left > 0 ? pow(softness, left) : 1;
 }

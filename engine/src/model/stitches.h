@@ -46,6 +46,9 @@ weft_closing weft_closing_of(const weft_model *model, const weft_cloth_record *c
 /* Falls smoothly from 1 to 0 between two shares of the duration. Its steepest slope is 1.5. */
 double weft_closing_fade(weft_closing closing, double age, double from, double to);
 
+/* From 1 while a seam is open to 0 once it is firm. */
+double weft_seam_looseness(weft_closing closing, double age);
+
 /* The factor on a cloth's bending that its seams have at this age. */
 double weft_seam_firmness(const weft_cloth_record *cloth, weft_closing closing, double age);
 

@@ -13,7 +13,7 @@ static const weft_field FIELDS[] = {
      "Drag on each particle, for its speed.", WEFT_ON_GPU, .usual = {1e-6, 100}},
     {WEFT_MEMBER(weft_fields, pairwise_strength), "pairwise.strength", "", WEFT_ANY,
      WEFT_EDIT_FORCES, "Every two particles attract with this times m m' / r^exponent.",
-     WEFT_REQUIRED},
+     WEFT_REQUIRED | WEFT_COSTLY},
     {WEFT_MEMBER(weft_fields, pairwise_exponent), "pairwise.exponent", "", WEFT_ANY,
      WEFT_EDIT_FORCES, "The power of the distance by which the attraction falls.", WEFT_ON_GPU},
 };

@@ -54,7 +54,8 @@ enum {
     WEFT_NO_KEY = 1 << 8,   /* it has no key of its own in a scene, and no path */
     WEFT_SWITCH = 1 << 9,   /* the first row: while it is off, no other has any effect */
     WEFT_ON_GPU = 1 << 10,  /* the GPU runs any value; of other rows only the default, or "off" */
-    WEFT_JUMPS_AT_ZERO = 1 << 11 /* 0 stands for something else than a small value does */
+    WEFT_JUMPS_AT_ZERO = 1 << 11, /* 0 stands for something else than a small value does */
+    WEFT_COSTLY = 1 << 12         /* unless it is 0. Then it has a gradient only on request */
 };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): in the order of a row */
