@@ -174,6 +174,7 @@ add_library(weft_objects OBJECT
   src/gradient/constants.c
   src/gradient/contact_adjoint.c
   src/gradient/contact_runs.c
+  src/gradient/contact_starts.c
   src/gradient/controls.c
   src/gradient/differences.c
   src/gradient/multiplier.c

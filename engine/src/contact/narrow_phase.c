@@ -374,12 +374,14 @@ bool weft_find_collision(const weft_paths *paths, const weft_primitive_pair *pai
 /* The gap turns with the surfaces, or else cloth would roll on its margin. */
 vec3 weft_unslipped_sum(const weft_paths *paths, const weft_primitive_pair *pair,
                         const weft_separation *separation) {
-    const weft_path path = weft_path_of(paths, pair);
-    const vec3 sum = weft_weighted_sum(separation->weights, path.from);
+    vec3 start[4];
+    weft_gather_pair(pair, paths->start, start);
+    const vec3 sum = weft_weighted_sum(separation->weights, start);
     if (weft_is_with_solid(&paths->mesh, pair))
         return mat3_apply(
             solid_after(paths, pair)->pose.rotation,
             mat3_apply(mat3_transpose(solid_before(paths, pair)->pose.rotation), sum));
+    const weft_path path = weft_path_of(paths, pair);
     const vec3 first = vec3_unit(plane_normal(path.kind, path.from));
     const vec3 last = turned_toward(vec3_unit(plane_normal(path.kind, path.to)), first);
     return vec3_add_scaled(sum, vec3_dot(first, sum), vec3_subtract(last, first));

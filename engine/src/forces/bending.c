@@ -177,6 +177,24 @@ static void prepare(const weft_term *term, const weft_evaluation *at) {
                       measure_task, &(measurement){term, at, packets});
 }
 
+static void rate_gradient_task(void *context, int32_t task, int32_t worker) {
+    (void)worker;
+    const measurement *job = context;
+    const weft_bending *bending = bending_of(job->term);
+    kernels_of(job->term)->measure_rate_gradients(bending, job->at,
+                                                  weft_row_task(bending->count, task));
+}
+
+static void prepare_exact(weft_term *term, const weft_evaluation *at) {
+    weft_bending *bending = &((bending_term *)term->data)->bending;
+    if (!bending->rate_gradients)
+        bending->rate_gradients =
+            weft_arena_allocate(&term->arena, bending->count, sizeof *bending->rate_gradients);
+    if (!bending->rate_gradients) return;
+    weft_parallel_for(term->layout->pool, weft_row_task_count(bending->count), rate_gradient_task,
+                      &(measurement){term, .at = at});
+}
+
 /* The return mapping of perfect plasticity. */
 bool weft_yield_hinges(const weft_term *term, const weft_evaluation *at) {
     const bending_term *self = term->data;
@@ -265,6 +283,7 @@ const weft_force_type weft_bending_force = {
     .list_pairs = list_pairs,
     .update = update,
     .prepare = prepare,
+    .prepare_exact = prepare_exact,
     .add_force = add_force,
     .add_jacobian = add_jacobian,
     .energy = energy,

@@ -72,6 +72,7 @@ typedef struct weft_bending {
     /* [hinge] in the state that was last measured, to the end of the last packet. */
     weft_hinge_tip (*tips)[2];
     weft_hinge_angle *angles;
+    vec3 (*rate_gradients)[4]; /* by the positions; NULL until an exact Jacobian */
 } weft_bending;
 
 static inline double weft_hinge_moment(const weft_bending *bending, int32_t hinge) {
@@ -130,8 +131,10 @@ void weft_add_hinge_slopes(const weft_bending *bending, double age, const double
                            double weight, double *slopes);
 
 typedef struct weft_bending_kernels {
-    /* Comes before the other two. */
+    /* Comes before the others. */
     void (*measure)(const weft_bending *bending, const weft_evaluation *at, weft_range packets);
+    void (*measure_rate_gradients)(const weft_bending *bending, const weft_evaluation *at,
+                                   weft_range hinges);
     void (*add_force)(const weft_bending *bending, weft_range rows, double *f);
     void (*add_jacobian)(const weft_bending *bending, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly);

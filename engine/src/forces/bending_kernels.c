@@ -115,21 +115,24 @@ WEFT_SPECIALIZE void find_moment_gradient(padded by[WEFT_HINGE_COLUMNS],
     }
 }
 
+static void measure_rate_gradients(const weft_bending *bending, const weft_evaluation *at,
+                                   weft_range hinges) {
+    for (int32_t hinge = hinges.first; hinge < hinges.end; hinge++)
+        find_rate_gradient(bending->rate_gradients[hinge], bending, hinge, at);
+}
+
 /* The damping's moment also changes with the positions, which turn the angles' gradients. */
 static void add_rate_gradients(padded by[WEFT_HINGE_COLUMNS], const weft_bending *bending,
-                               int32_t hinge, const weft_evaluation *at, double weight) {
+                               int32_t hinge, double weight) {
     for (int32_t s = 0; s < 2; s++) {
         const weft_hinge_side *side = &bending->hinges[hinge].sides[s];
-        for (int32_t edge = s; edge < 3; edge++) {
-            double damping = side->damping * side->stiffness[edge];
-            if (edge == 0) damping += side[1].damping * side[1].stiffness[0];
-            if (damping == 0) continue;
-            vec3 of_rate[4];
-            find_rate_gradient(of_rate, bending, side->hinges[edge], at);
+        for (int32_t edge = 0; edge < 3; edge++) {
+            const double damping = weight * side->damping * side->stiffness[edge];
+            const vec3 *of_rate = bending->rate_gradients[side->hinges[edge]];
             WEFT_UNROLL
             for (int32_t k = 0; k < 4; k++)
                 by[side->columns[edge][k]] +=
-                    weight * damping * (padded){of_rate[k].x, of_rate[k].y, of_rate[k].z, 0};
+                    damping * (padded){of_rate[k].x, of_rate[k].y, of_rate[k].z, 0};
         }
     }
 }
@@ -152,7 +155,7 @@ static void add_curvature(const weft_bending *bending, int32_t hinge, const weft
 
 static void add_jacobian(const weft_bending *bending, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly) {
-    const bool has_curvature = weft_wants_exact(assembly) && assembly->b != 0;
+    const bool has_curvature = weft_wants_curvature(assembly) && bending->rate_gradients;
     const weft_range list = weft_tile_list(&bending->lists, rows);
     const int32_t stored = assembly->matrix->slot_count;
     double *blocks = assembly->matrix->blocks;
@@ -162,7 +165,7 @@ static void add_jacobian(const weft_bending *bending, const weft_evaluation *at,
         load_gradient(own, bending->tips[hinge]);
         find_moment_gradient(by, bending, hinge, own, assembly);
         if (has_curvature) {
-            add_rate_gradients(by, bending, hinge, at, assembly->b);
+            add_rate_gradients(by, bending, hinge, assembly->b);
             add_curvature(bending, hinge, at, rows, assembly);
         }
         for (int32_t k = 0; k < 4; k++) {
@@ -183,4 +186,5 @@ static void add_jacobian(const weft_bending *bending, const weft_evaluation *at,
     }
 }
 
-const weft_bending_kernels WEFT_KERNEL_TABLE(weft_bending) = {measure, add_force, add_jacobian};
+const weft_bending_kernels WEFT_KERNEL_TABLE(weft_bending) = {measure, measure_rate_gradients,
+                                                              add_force, add_jacobian};

@@ -45,6 +45,8 @@ struct weft_force_type {
 
     /* Comes on one thread before the tiles of a force or a Jacobian. */
     void (*prepare)(const weft_term *term, const weft_evaluation *at);
+    /* Follows that before an exact df/dx. It may take memory from the arena. */
+    void (*prepare_exact)(weft_term *term, const weft_evaluation *at);
     void (*add_force)(const weft_term *term, const weft_evaluation *at, weft_range rows, double *f);
     void (*add_jacobian)(const weft_term *term, const weft_evaluation *at, weft_range rows,
                          const weft_assembly *assembly);

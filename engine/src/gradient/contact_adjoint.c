@@ -2,9 +2,7 @@
 
 #include <string.h>
 
-/* m: a hundred-thousandth of a barrier's skin and of friction's slip, and yet far over rounding. */
-static const double NUDGE = 1e-9;
-static const double FACTOR_NUDGE = 1e-7; /* of a pressure, a mass or a stiffness, or of 1 */
+static const double NUDGE = WEFT_CONTACT_NUDGE;
 
 /* Where a difference is so many times that on the other side, it has gone over a jump. */
 static const double JUMP = 100;
@@ -13,11 +11,6 @@ enum { AS_IS, AHEAD, BEHIND };
 
 static const weft_layout *layout_of(const weft_contact_adjoint *self) {
     return self->runs.pipeline->paths.mesh.layout;
-}
-
-static double *component_of(vec3 *vector, int32_t c) {
-    double *const components[] = {&vector->x, &vector->y, &vector->z};
-    return components[c];
 }
 
 bool weft_contact_adjoint_create(weft_contact_adjoint *self, weft_arena *arena,
@@ -107,7 +100,7 @@ static void respond(weft_contact_adjoint *self, int32_t which) {
     }
 }
 
-static void begin_run(weft_contact_adjoint *self, int32_t first) {
+void weft_begin_run(weft_contact_adjoint *self, int32_t first) {
     for (int32_t i = 0; i < self->row_count; i++) self->place_of[self->rows[i]] = 0;
     self->row_count = 0;
     self->run = weft_run_at(&self->runs, first);
@@ -151,6 +144,18 @@ static void list_neighbors(weft_contact_adjoint *self) {
     if (!are_felt) self->row_count = self->bearer_count;
 }
 
+/* A vertex on a round solid or a plane feels no neighbour, and meets no rim. */
+static bool is_smooth(const weft_contact_adjoint *self) {
+    const weft_collision_mesh *mesh = &self->runs.pipeline->paths.mesh;
+    for (int32_t i = self->run.first; i < self->run.end; i++) {
+        const weft_primitive_pair *pair = &self->runs.stage->contacts[i].pair;
+        if (!weft_is_vertex_solid(mesh, pair) ||
+            weft_pair_collider(mesh, pair)->shape == WEFT_SHAPE_BOX)
+            return false;
+    }
+    return true;
+}
+
 /* The weight of the difference ahead, beside that behind. */
 static double weigh_sides(double ahead, double behind) {
     if (ahead > JUMP * behind) return 0;
@@ -161,7 +166,8 @@ static double weigh_sides(double ahead, double behind) {
  * forces in responses[AHEAD]. The velocity goes along with it, as it does in the stage. */
 static double differentiate(weft_contact_adjoint *self, double *number, double *velocity) {
     const double kept = *number, kept_velocity = *velocity, step = (kept + NUDGE) - kept;
-    for (int32_t side = AHEAD; side <= BEHIND; side++) {
+    const bool is_two_sided = !is_smooth(self);
+    for (int32_t side = AHEAD; side <= (is_two_sided ? BEHIND : AHEAD); side++) {
         const double change = side == AHEAD ? step : -step;
         *number = kept + change;
         *velocity = kept_velocity + change / self->runs.stage->gamma;
@@ -171,14 +177,16 @@ static double differentiate(weft_contact_adjoint *self, double *number, double *
     *velocity = kept_velocity;
 
     vec3 *const *forces = self->responses;
-    double share = weigh_sides(change_of_forces(self, AHEAD), change_of_forces(self, BEHIND));
+    double share = is_two_sided
+                       ? weigh_sides(change_of_forces(self, AHEAD), change_of_forces(self, BEHIND))
+                       : 1;
     for (int32_t i = 0; i < self->bearer_count; i++)
         forces[AHEAD][i] = vec3_add_scaled(
             vec3_scale(share / step, vec3_subtract(forces[AHEAD][i], forces[AS_IS][i])),
             (1 - share) / step, vec3_subtract(forces[AS_IS][i], forces[BEHIND][i]));
     const double ahead = self->values[AHEAD] - self->values[AS_IS];
     const double behind = self->values[AS_IS] - self->values[BEHIND];
-    share = weigh_sides(fabs(ahead), fabs(behind));
+    if (is_two_sided) share = weigh_sides(fabs(ahead), fabs(behind));
     return (share * ahead + (1 - share) * behind) / step;
 }
 
@@ -189,7 +197,7 @@ static void differentiate_end(weft_contact_adjoint *self, int32_t row, weft_matr
     for (int32_t c = 0; c < 3; c++) {
         const ptrdiff_t entry = (ptrdiff_t)c * layout->stride + row;
         x_adjoint[entry] += differentiate(
-            self, component_of(&self->runs.pipeline->paths.end[row], c), &stage->v[entry]);
+            self, weft_component_of(&self->runs.pipeline->paths.end[row], c), &stage->v[entry]);
         for (int32_t i = 0; i < self->bearer_count; i++)
             vec3_store(self->blocks[i].at + c, 3, self->responses[AHEAD][i]);
     }
@@ -200,123 +208,10 @@ static void differentiate_end(weft_contact_adjoint *self, int32_t row, weft_matr
 
 void weft_differentiate_ends(weft_contact_adjoint *self, weft_matrix *matrix, double *x_adjoint) {
     for (int32_t first = 0; first < self->runs.stage->contact_count; first = self->run.end) {
-        begin_run(self, first);
+        weft_begin_run(self, first);
         respond(self, AS_IS);
-        list_neighbors(self);
+        if (!is_smooth(self)) list_neighbors(self);
         for (int32_t i = 0; i < self->row_count; i++)
             differentiate_end(self, self->rows[i], matrix, x_adjoint);
     }
-}
-
-/* Of a number that leaves the run's separations as they are. Only those have jumps, so one side
- * serves. */
-static double adjoint_of(const weft_contact_adjoint *self, double *number, double nudge) {
-    const double kept = *number, step = (kept + nudge) - kept;
-    if (step == 0) return 0;
-    *number = kept + step;
-    const double work = weft_work_of_run(&self->runs, self->run);
-    *number = kept;
-    return (work - self->work) / step;
-}
-
-static vec3 adjoint_of_place(const weft_contact_adjoint *self, vec3 *place) {
-    vec3 adjoint;
-    for (int32_t c = 0; c < 3; c++)
-        *component_of(&adjoint, c) = adjoint_of(self, component_of(place, c), NUDGE);
-    return adjoint;
-}
-
-static double adjoint_of_factor(const weft_contact_adjoint *self, double *factor) {
-    return adjoint_of(self, factor, FACTOR_NUDGE * *factor);
-}
-
-/* A row's pressure is that of its most loaded contact in the cache. */
-static void pass_row_pressures_on(const weft_contact_adjoint *self) {
-    const weft_loads *loads = &self->runs.pipeline->loads;
-    for (size_t i = 0; i < loads->cache.count; i++) {
-        const weft_cached_pair *cached = &loads->cache.items[i];
-        for (int32_t k = 0; k < 4; k++) {
-            const int32_t row = cached->pair.points[k];
-            if (row >= layout_of(self)->rows || !(cached->bearers >> k & 1) ||
-                cached->pressure != loads->pressures[row])
-                continue;
-            self->cache[i].pressure += self->row_pressures[row];
-            self->row_pressures[row] = 0;
-        }
-    }
-}
-
-static void add_slope(const weft_contact_adjoint *self, const weft_constants *constants,
-                      weft_row_constant kind, int32_t index, double nudge) {
-    *weft_contact_slope(constants, kind, index) +=
-        adjoint_of(self, weft_contact_constant(constants, kind, index), nudge);
-}
-
-static void add_slopes_of_row(const weft_contact_adjoint *self, const weft_constants *constants,
-                              int32_t row) {
-    const weft_layout *layout = layout_of(self);
-    const double inverse_mass = layout->inverse_mass[row];
-    layout->inverse_mass[row] /= 1 + FACTOR_NUDGE;
-    add_slope(self, constants, WEFT_ROW_MASS, row, FACTOR_NUDGE * layout->mass[row]);
-    layout->inverse_mass[row] = inverse_mass;
-    add_slope(self, constants, WEFT_ROW_FRICTION, row, FACTOR_NUDGE);
-    add_slope(self, constants, WEFT_ROW_SPRINGS, row, FACTOR_NUDGE * layout->spring_stiffness[row]);
-}
-
-/* A solid's contacts read no thickness, and no cloth's own friction. */
-static void add_slopes_of_run(const weft_contact_adjoint *self, const weft_constants *constants) {
-    const weft_collision_mesh *mesh = &self->runs.pipeline->paths.mesh;
-    bool meets_surface = false;
-    for (int32_t i = 0; i < self->run.end - self->run.first; i++)
-        meets_surface |= !weft_is_with_solid(mesh, &self->runs.contacts[i].pair);
-    for (int32_t i = 0; i < self->bearer_count; i++) {
-        add_slopes_of_row(self, constants, self->rows[i]);
-        if (!meets_surface) continue;
-        add_slope(self, constants, WEFT_ROW_RADIUS, self->rows[i], NUDGE);
-        const int32_t cloth = mesh->surface_of[self->rows[i]];
-        bool is_new = cloth < mesh->layout->model->cloth_count;
-        for (int32_t j = 0; j < i; j++) is_new &= mesh->surface_of[self->rows[j]] != cloth;
-        if (is_new) add_slope(self, constants, WEFT_ROW_CONSTANTS, cloth, FACTOR_NUDGE);
-    }
-}
-
-static void differentiate_forerunners(const weft_contact_adjoint *self) {
-    const weft_taped_contact *contacts = self->runs.stage->contacts;
-    for (int32_t i = self->run.first; i < self->run.end; i++) {
-        const int32_t index = contacts[i].cached;
-        bool is_new = index >= 0;
-        for (int32_t j = self->run.first; j < i; j++) is_new &= contacts[j].cached != index;
-        if (!is_new) continue;
-        weft_cached_pair *cached = &self->runs.pipeline->loads.cache.items[index];
-        weft_cache_adjoint *adjoint = &self->cache[index];
-        adjoint->slip = vec3_add(adjoint->slip, adjoint_of_place(self, &cached->slip));
-        adjoint->pressure += adjoint_of_factor(self, &cached->pressure);
-    }
-}
-
-/* Only easing reads the rows' pressures. */
-static bool is_eased(const weft_contact_adjoint *self) {
-    for (int32_t i = self->run.first; i < self->run.end; i++)
-        if (self->runs.stage->contacts[i].easing == WEFT_ALWAYS_EASED) return true;
-    return false;
-}
-
-void weft_differentiate_starts(weft_contact_adjoint *self, const weft_constants *constants,
-                               double *start_adjoint) {
-    const weft_pipeline *pipeline = self->runs.pipeline;
-    for (int32_t first = 0; first < self->runs.stage->contact_count; first = self->run.end) {
-        begin_run(self, first);
-        weft_separate_run(&self->runs, self->run);
-        self->work = weft_work_of_run(&self->runs, self->run);
-        for (const int32_t *row = self->rows; row < self->rows + self->bearer_count; row++) {
-            weft_row_add(layout_of(self), start_adjoint, *row,
-                         adjoint_of_place(self, &pipeline->paths.start[*row]));
-            if (is_eased(self))
-                self->row_pressures[*row] +=
-                    adjoint_of_factor(self, &pipeline->loads.pressures[*row]);
-        }
-        differentiate_forerunners(self);
-        if (constants->mechanics) add_slopes_of_run(self, constants);
-    }
-    pass_row_pressures_on(self);
 }

@@ -29,6 +29,11 @@ typedef struct weft_contact_adjoint {
     double *row_pressures; /* [row] adjoints */
 } weft_contact_adjoint;
 
+static inline double *weft_component_of(vec3 *vector, int32_t c) {
+    double *const components[] = {&vector->x, &vector->y, &vector->z};
+    return components[c];
+}
+
 /* False without memory. */
 bool weft_contact_adjoint_create(weft_contact_adjoint *self, weft_arena *arena,
                                  weft_pipeline *pipeline);
@@ -36,6 +41,9 @@ bool weft_contact_adjoint_create(weft_contact_adjoint *self, weft_arena *arena,
 /* Hands the cache's adjoints to the contacts that end this step, and starts those of its own cache.
  * False without memory. */
 bool weft_reverse_cache(weft_contact_adjoint *self, const weft_taped_step *step);
+
+/* Makes the run that starts at this contact the one at hand, and lists its bearers. */
+void weft_begin_run(weft_contact_adjoint *self, int32_t first);
 
 /* The rest are for the stage that is placed and restored, in this order. The first takes the
  * adjoint of v back through its hard impacts. */

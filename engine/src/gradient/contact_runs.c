@@ -156,18 +156,36 @@ bool weft_restore_contacts(weft_contact_runs *runs) {
                                pipeline->paths.mesh.layout->rows);
 }
 
-double weft_work_of_run(const weft_contact_runs *runs, weft_range run) {
-    const weft_taped_stage *stage = runs->stage;
-    double work = weft_evaluate_run(runs, run);
-    for (int32_t i = 0; i < run.end - run.first; i++) {
-        const weft_contact *contact = &runs->contacts[i];
-        vec3 multipliers[4];
-        weft_gather_rows(runs->pipeline->paths.mesh.layout, &contact->pair, stage->multiplier,
-                         multipliers);
-        work +=
-            stage->gamma *
-            vec3_dot(runs->forces[i], weft_weighted_sum(contact->separation.weights, multipliers));
+/* What its force is weighed by. */
+static vec3 multiplier_of(const weft_contact_runs *runs, const weft_contact *contact) {
+    vec3 multipliers[4];
+    weft_gather_rows(runs->pipeline->paths.mesh.layout, &contact->pair, runs->stage->multiplier,
+                     multipliers);
+    return vec3_scale(runs->stage->gamma,
+                      weft_weighted_sum(contact->separation.weights, multipliers));
+}
+
+vec3 weft_work_by_slip(const weft_contact_runs *runs, weft_range run, int32_t index) {
+    const weft_taped_contact *taped = &runs->stage->contacts[index];
+    const weft_contact *contact = &runs->contacts[index - run.first];
+    if (taped->pressure == 0 || contact->friction_limit == 0) return (vec3){0};
+    const vec3 multiplier = multiplier_of(runs, contact);
+    weft_contact_law law = law_of(runs, contact);
+    const vec3 slip = law.slip;
+    double work[4];
+    for (int32_t c = 0; c < 4; c++) { /* the last is not nudged */
+        law.slip = vec3_add_scaled(slip, WEFT_CONTACT_NUDGE, (vec3){c == 0, c == 1, c == 2});
+        work[c] = vec3_dot(multiplier, weft_contact_law_force(&law)) +
+                  vec3_dot(taped->slip_adjoint, weft_contact_held_slip(&law));
     }
+    return vec3_scale(1 / WEFT_CONTACT_NUDGE,
+                      (vec3){work[0] - work[3], work[1] - work[3], work[2] - work[3]});
+}
+
+double weft_work_of_run(const weft_contact_runs *runs, weft_range run) {
+    double work = weft_evaluate_run(runs, run);
+    for (int32_t i = 0; i < run.end - run.first; i++)
+        work += vec3_dot(runs->forces[i], multiplier_of(runs, &runs->contacts[i]));
     return work;
 }
 

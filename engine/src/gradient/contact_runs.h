@@ -6,6 +6,9 @@
 
 #include "gradient/taped_step.h"
 
+/* m: a hundred-thousandth of a barrier's skin and of friction's slip, and yet far over rounding. */
+#define WEFT_CONTACT_NUDGE 1e-9
+
 /* A run is the contacts that share one load. Most have one. */
 typedef struct weft_contact_runs {
     weft_pipeline *pipeline;
@@ -37,7 +40,10 @@ double weft_evaluate_run(const weft_contact_runs *runs, weft_range run);
 /* The same, plus gamma times its forces' work on the multiplier. */
 double weft_work_of_run(const weft_contact_runs *runs, weft_range run);
 
-/* Adds that of each run to one of its rows. */
+/* Its derivative by the slip of one of the stage's contacts, whose run was last evaluated. */
+vec3 weft_work_by_slip(const weft_contact_runs *runs, weft_range run, int32_t index);
+
+/* Adds the work of each run to one of its rows. */
 void weft_add_contact_work(const weft_contact_runs *runs, double *work);
 
 #endif

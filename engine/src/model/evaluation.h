@@ -50,6 +50,10 @@ static inline bool weft_wants_exact(const weft_assembly *assembly) {
     return !assembly->matrix->symmetric;
 }
 
+static inline bool weft_wants_curvature(const weft_assembly *assembly) {
+    return weft_wants_exact(assembly) && assembly->b != 0;
+}
+
 static inline bool weft_wants_column(const weft_assembly *assembly, const weft_layout *layout,
                                      int32_t row) {
     return layout->mass[row] > 0 || assembly->has_fixed_columns;

@@ -252,6 +252,10 @@ void weft_mechanics_assemble(const weft_mechanics *mechanics, const weft_evaluat
                              double mass_weight, const weft_assembly *assembly) {
     const weft_layout *layout = &mechanics->layout;
     prepare_terms(mechanics, at);
+    for (int32_t i = 0; weft_wants_curvature(assembly) && i < mechanics->acting_count; i++) {
+        weft_term *term = &mechanics->terms[mechanics->acting[i] - mechanics->terms];
+        if (term->type->prepare_exact) term->type->prepare_exact(term, at);
+    }
     weft_parallel_for(mechanics->pool, layout->tile_count, assemble_tile,
                       &(assembly_job){mechanics, at, mass_weight, assembly});
     weft_matrix_clear_lists(assembly->matrix);
