@@ -1,5 +1,7 @@
 #include "gradient/contact_adjoint.h"
 
+#include "model/evaluation.h"
+
 #include <string.h>
 
 static const double NUDGE = WEFT_CONTACT_NUDGE;
@@ -100,14 +102,56 @@ static void respond(weft_contact_adjoint *self, int32_t which) {
     }
 }
 
-void weft_begin_run(weft_contact_adjoint *self, int32_t first) {
-    for (int32_t i = 0; i < self->row_count; i++) self->place_of[self->rows[i]] = 0;
+static bool is_smooth(const weft_contact_runs *runs, weft_range run) {
+    const weft_collision_mesh *mesh = &runs->pipeline->paths.mesh;
+    for (int32_t i = run.first; i < run.end; i++) {
+        const weft_primitive_pair *pair = &runs->stage->contacts[i].pair;
+        if (!weft_is_vertex_solid(mesh, pair) ||
+            weft_pair_collider(mesh, pair)->shape == WEFT_SHAPE_BOX)
+            return false;
+    }
+    return true;
+}
+
+typedef struct run_job {
+    const weft_contact_adjoint *adjoint;
+    weft_run_differentiator *differentiate;
+    void *context;
+} run_job;
+
+static void differentiate_run(weft_contact_adjoint *self, weft_range run, const run_job *job) {
+    self->run = run;
     self->row_count = 0;
-    self->run = weft_run_at(&self->runs, first);
-    for (int32_t i = self->run.first; i < self->run.end; i++)
+    for (int32_t i = run.first; i < run.end; i++)
         for (int32_t k = 0; k < 4; k++)
             list_row(self, self->runs.stage->contacts[i].pair.points[k]);
     self->bearer_count = self->row_count;
+    job->differentiate(self, job->context);
+    for (int32_t i = 0; i < self->row_count; i++) self->place_of[self->rows[i]] = 0;
+}
+
+static void visit_if_smooth(const weft_contact_runs *runs, weft_range run, void *context) {
+    if (!is_smooth(runs, run)) return;
+    int32_t row = 0;
+    vec3 forces[3] = {{0}};
+    mat3 block;
+    weft_contact_adjoint own = *((const run_job *)context)->adjoint;
+    own.runs = *runs;
+    own.is_smooth = true;
+    own.rows = &row;
+    own.blocks = &block;
+    for (int32_t i = 0; i < 3; i++) own.responses[i] = &forces[i];
+    differentiate_run(&own, run, context);
+}
+
+void weft_differentiate_runs(weft_contact_adjoint *self, weft_run_differentiator *differentiate,
+                             void *context) {
+    run_job job = {self, differentiate, context};
+    weft_visit_runs(&self->runs, visit_if_smooth, &job);
+    for (weft_range run = {0}; run.end < self->runs.stage->contact_count;) {
+        run = weft_run_at(&self->runs, run.end);
+        if (!is_smooth(&self->runs, run)) differentiate_run(self, run, &job);
+    }
 }
 
 static double change_of_forces(const weft_contact_adjoint *self, int32_t which) {
@@ -144,18 +188,6 @@ static void list_neighbors(weft_contact_adjoint *self) {
     if (!are_felt) self->row_count = self->bearer_count;
 }
 
-/* A vertex on a round solid or a plane feels no neighbour, and meets no rim. */
-static bool is_smooth(const weft_contact_adjoint *self) {
-    const weft_collision_mesh *mesh = &self->runs.pipeline->paths.mesh;
-    for (int32_t i = self->run.first; i < self->run.end; i++) {
-        const weft_primitive_pair *pair = &self->runs.stage->contacts[i].pair;
-        if (!weft_is_vertex_solid(mesh, pair) ||
-            weft_pair_collider(mesh, pair)->shape == WEFT_SHAPE_BOX)
-            return false;
-    }
-    return true;
-}
-
 /* The weight of the difference ahead, beside that behind. */
 static double weigh_sides(double ahead, double behind) {
     if (ahead > JUMP * behind) return 0;
@@ -166,7 +198,7 @@ static double weigh_sides(double ahead, double behind) {
  * forces in responses[AHEAD]. The velocity goes along with it, as it does in the stage. */
 static double differentiate(weft_contact_adjoint *self, double *number, double *velocity) {
     const double kept = *number, kept_velocity = *velocity, step = (kept + NUDGE) - kept;
-    const bool is_two_sided = !is_smooth(self);
+    const bool is_two_sided = !self->is_smooth;
     for (int32_t side = AHEAD; side <= (is_two_sided ? BEHIND : AHEAD); side++) {
         const double change = side == AHEAD ? step : -step;
         *number = kept + change;
@@ -201,17 +233,29 @@ static void differentiate_end(weft_contact_adjoint *self, int32_t row, weft_matr
         for (int32_t i = 0; i < self->bearer_count; i++)
             vec3_store(self->blocks[i].at + c, 3, self->responses[AHEAD][i]);
     }
-    for (int32_t i = 0; i < self->bearer_count; i++)
-        weft_matrix_add_loose(matrix, self->rows[i], row, -stage->gamma * stage->gamma,
-                              self->blocks[i].at);
+    const double weight = -stage->gamma * stage->gamma;
+    for (int32_t i = 0; i < self->bearer_count; i++) {
+        if (self->rows[i] == row)
+            weft_add_diagonal(&(weft_assembly){.matrix = matrix}, row,
+                              mat3_scale(weight, self->blocks[i]));
+        else
+            weft_matrix_add_loose(matrix, self->rows[i], row, weight, self->blocks[i].at);
+    }
+}
+
+typedef struct end_job {
+    weft_matrix *matrix;
+    double *x_adjoint;
+} end_job;
+
+static void differentiate_ends_of_run(weft_contact_adjoint *self, void *context) {
+    const end_job *job = context;
+    respond(self, AS_IS);
+    if (!self->is_smooth) list_neighbors(self);
+    for (int32_t i = 0; i < self->row_count; i++)
+        differentiate_end(self, self->rows[i], job->matrix, job->x_adjoint);
 }
 
 void weft_differentiate_ends(weft_contact_adjoint *self, weft_matrix *matrix, double *x_adjoint) {
-    for (int32_t first = 0; first < self->runs.stage->contact_count; first = self->run.end) {
-        weft_begin_run(self, first);
-        respond(self, AS_IS);
-        if (!is_smooth(self)) list_neighbors(self);
-        for (int32_t i = 0; i < self->row_count; i++)
-            differentiate_end(self, self->rows[i], matrix, x_adjoint);
-    }
+    weft_differentiate_runs(self, differentiate_ends_of_run, &(end_job){matrix, x_adjoint});
 }

@@ -20,6 +20,7 @@ typedef struct weft_contact_adjoint {
 
     /* Of the run at hand: the rows that bear it, and then others that it may depend on. */
     weft_range run;
+    bool is_smooth; /* a vertex on planes and round solids, which feels no neighbour and no rim */
     int32_t *rows, bearer_count, row_count;
     int32_t *place_of;     /* [row]: 1 + its place among those, or 0 */
     vec3 *responses[3];    /* [bearer] the forces: as they are, and after a nudge either way */
@@ -42,8 +43,11 @@ bool weft_contact_adjoint_create(weft_contact_adjoint *self, weft_arena *arena,
  * False without memory. */
 bool weft_reverse_cache(weft_contact_adjoint *self, const weft_taped_step *step);
 
-/* Makes the run that starts at this contact the one at hand, and lists its bearers. */
-void weft_begin_run(weft_contact_adjoint *self, int32_t first);
+/* Makes each run in turn the one at hand, with its bearers listed. The smooth ones read and write
+ * only what belongs to their vertex, so those come first, on all threads, each with a copy. */
+typedef void weft_run_differentiator(weft_contact_adjoint *self, void *context);
+void weft_differentiate_runs(weft_contact_adjoint *self, weft_run_differentiator *differentiate,
+                             void *context);
 
 /* The rest are for the stage that is placed and restored, in this order. The first takes the
  * adjoint of v back through its hard impacts. */

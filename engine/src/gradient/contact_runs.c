@@ -2,6 +2,11 @@
 
 #include <string.h>
 
+enum {
+    CONTACTS_PER_TASK = 128,
+    SPARE_ROOM = 8 /* so that no two workers write to one cache line */
+};
+
 /* m: a converged step leaves a contact as deep as its load explains, to within this. */
 static const double CONVERGED_MISFIT = 1e-9;
 
@@ -33,6 +38,38 @@ weft_range weft_run_at(const weft_contact_runs *runs, int32_t first) {
            weft_shares_run(&runs->pipeline->paths.mesh, &contacts[first].pair, &contacts[end].pair))
         end++;
     return (weft_range){first, end};
+}
+
+typedef struct visit_job {
+    const weft_contact_runs *runs;
+    weft_run_visitor *visit;
+    void *context;
+} visit_job;
+
+static int32_t first_of_task(const weft_taped_stage *stage, int32_t task) {
+    int32_t i = task * CONTACTS_PER_TASK;
+    while (i > 0 && i < stage->contact_count &&
+           weft_first_of(&stage->contacts[i - 1].pair) == weft_first_of(&stage->contacts[i].pair))
+        i++;
+    return i < stage->contact_count ? i : stage->contact_count;
+}
+
+static void visit_task(void *context, int32_t task, int32_t worker) {
+    const visit_job *job = context;
+    weft_contact_runs own = *job->runs;
+    own.contacts += worker * (own.longest + SPARE_ROOM);
+    own.forces += worker * (own.longest + SPARE_ROOM);
+    const int32_t end = first_of_task(own.stage, task + 1);
+    for (weft_range run = {.end = first_of_task(own.stage, task)}; run.end < end;) {
+        run = weft_run_at(&own, run.end);
+        job->visit(&own, run, job->context);
+    }
+}
+
+void weft_visit_runs(const weft_contact_runs *runs, weft_run_visitor *visit, void *context) {
+    weft_parallel_for(runs->pipeline->paths.mesh.layout->pool,
+                      (runs->stage->contact_count + CONTACTS_PER_TASK - 1) / CONTACTS_PER_TASK,
+                      visit_task, &(visit_job){runs, visit, context});
 }
 
 /* One that the search would no longer find, as it lies on the border to another, stays as it was.
@@ -133,25 +170,41 @@ static void calibrate(const weft_contact_runs *runs, weft_range run) {
     }
 }
 
+static void restore_run(const weft_contact_runs *runs, weft_range run, void *context) {
+    weft_contact_list *now = context;
+    calibrate(runs, run);
+    weft_evaluate_run(runs, run);
+    for (int32_t i = run.first; i < run.end; i++)
+        if (runs->stage->contacts[i].index >= 0)
+            now->items[runs->stage->contacts[i].index] = runs->contacts[i - run.first];
+}
+
+static bool make_room(weft_contact_runs *runs) {
+    size_t longest = 0;
+    for (weft_range run = {0}; run.end < runs->stage->contact_count;) {
+        run = weft_run_at(runs, run.end);
+        if ((size_t)(run.end - run.first) > longest) longest = run.end - run.first;
+    }
+    if (longest <= runs->longest) return true;
+    runs->longest = 2 * longest;
+    const size_t room = (runs->longest + SPARE_ROOM) *
+                        weft_thread_pool_size(runs->pipeline->paths.mesh.layout->pool);
+    runs->contacts = WEFT_NEW(runs->arena, weft_contact, room);
+    runs->forces = WEFT_NEW(runs->arena, vec3, room);
+    return !runs->arena->failed;
+}
+
 bool weft_restore_contacts(weft_contact_runs *runs) {
     weft_pipeline *pipeline = runs->pipeline;
     weft_contact_list *now = &pipeline->contacts.now;
     now->count = 0;
-    if (!WEFT_RESERVE(now->items, now->capacity, runs->stage->contact_count)) return false;
-    for (weft_range run = {0}; run.end < runs->stage->contact_count;) {
-        run = weft_run_at(runs, run.end);
-        const size_t count = run.end - run.first;
-        if (!WEFT_GROW(runs->arena, runs->contacts, runs->contact_capacity, count) ||
-            !WEFT_GROW(runs->arena, runs->forces, runs->force_capacity, count))
-            return false;
-        calibrate(runs, run);
-        weft_evaluate_run(runs, run);
-        for (int32_t i = run.first; i < run.end; i++) {
-            weft_taped_contact *taped = &runs->stage->contacts[i];
-            taped->index = taped->pressure > 0 ? (int32_t)now->count : -1;
-            if (taped->pressure > 0) now->items[now->count++] = runs->contacts[i - run.first];
-        }
+    if (!WEFT_RESERVE(now->items, now->capacity, runs->stage->contact_count) || !make_room(runs))
+        return false;
+    for (int32_t i = 0; i < runs->stage->contact_count; i++) {
+        weft_taped_contact *taped = &runs->stage->contacts[i];
+        taped->index = taped->pressure > 0 ? (int32_t)now->count++ : -1;
     }
+    weft_visit_runs(runs, restore_run, now);
     return weft_index_contacts(&pipeline->incidence, &pipeline->arena, now,
                                pipeline->paths.mesh.layout->rows);
 }
@@ -189,12 +242,17 @@ double weft_work_of_run(const weft_contact_runs *runs, weft_range run) {
     return work;
 }
 
+static void measure_run(const weft_contact_runs *runs, weft_range run, void *context) {
+    (void)context;
+    weft_separate_run(runs, run);
+    runs->stage->contacts[run.first].work = weft_work_of_run(runs, run);
+}
+
 void weft_add_contact_work(const weft_contact_runs *runs, double *work) {
     const int32_t rows = runs->pipeline->paths.mesh.layout->rows;
-    for (weft_range run = {0}; run.end < runs->stage->contact_count;) {
-        run = weft_run_at(runs, run.end);
-        const int32_t *points = runs->stage->contacts[run.first].pair.points;
-        weft_separate_run(runs, run);
-        work[points[points[0] < rows ? 0 : 3]] += weft_work_of_run(runs, run);
+    weft_visit_runs(runs, measure_run, NULL);
+    for (int32_t i = 0; i < runs->stage->contact_count; i++) {
+        const weft_taped_contact *taped = &runs->stage->contacts[i];
+        work[taped->pair.points[taped->pair.points[0] < rows ? 0 : 3]] += taped->work;
     }
 }

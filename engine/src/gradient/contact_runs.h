@@ -16,7 +16,7 @@ typedef struct weft_contact_runs {
     const weft_taped_stage *stage;
     weft_contact *contacts; /* of the run that was last evaluated, */
     vec3 *forces;           /* and what each gives its first side */
-    size_t contact_capacity, force_capacity;
+    size_t longest;         /* of the runs so far; each worker has room for that many */
 } weft_contact_runs;
 
 /* Gives the pipeline a stage's paths and its step's cache. False without memory. */
@@ -29,6 +29,11 @@ bool weft_restore_contacts(weft_contact_runs *runs);
 
 /* The stage's run that starts at this contact. */
 weft_range weft_run_at(const weft_contact_runs *runs, int32_t first);
+
+/* Visits every run, on the pool's threads, each with a `runs` of its own. Those of one vertex come
+ * on one thread. */
+typedef void weft_run_visitor(const weft_contact_runs *runs, weft_range run, void *context);
+void weft_visit_runs(const weft_contact_runs *runs, weft_run_visitor *visit, void *context);
 
 /* Starts `contacts`, with all that follows from where the paths end. */
 void weft_separate_run(const weft_contact_runs *runs, weft_range run);

@@ -147,15 +147,23 @@ static void differentiate_start(const weft_contact_adjoint *self, double *start_
     }
 }
 
+typedef struct start_job {
+    const weft_constants *constants;
+    double *start_adjoint;
+} start_job;
+
+static void differentiate_start_of_run(weft_contact_adjoint *self, void *context) {
+    const start_job *job = context;
+    weft_separate_run(&self->runs, self->run);
+    self->work = weft_work_of_run(&self->runs, self->run);
+    differentiate_start(self, job->start_adjoint);
+    differentiate_last_pressures(self);
+    if (job->constants->mechanics) add_slopes_of_run(self, job->constants);
+}
+
 void weft_differentiate_starts(weft_contact_adjoint *self, const weft_constants *constants,
                                double *start_adjoint) {
-    for (int32_t first = 0; first < self->runs.stage->contact_count; first = self->run.end) {
-        weft_begin_run(self, first);
-        weft_separate_run(&self->runs, self->run);
-        self->work = weft_work_of_run(&self->runs, self->run);
-        differentiate_start(self, start_adjoint);
-        differentiate_last_pressures(self);
-        if (constants->mechanics) add_slopes_of_run(self, constants);
-    }
+    weft_differentiate_runs(self, differentiate_start_of_run,
+                            &(start_job){constants, start_adjoint});
     pass_row_pressures_on(self);
 }

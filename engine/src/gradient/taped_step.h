@@ -27,6 +27,7 @@ typedef struct weft_taped_contact {
     double depth_error; /* m: how much deeper it would be, had the step converged wholly */
     vec3 slip_adjoint;  /* of what it leaves in the cache */
     double pressure_adjoint;
+    double work; /* of the run that it starts, as last measured */
 } weft_taped_contact;
 
 /* One solve of M (v - base_v) = gamma f(base_x + gamma v, v). */
