@@ -30,10 +30,15 @@ static const double SHARE_OF_SPEED = 0.03, CALMEST = 1e-4;
 
 /* Contacts are updated after this many iterations, or at once after a slight move. An update is
  * vain unless Newton's next is under this share of the least that followed an earlier one. */
-enum { ITERATIONS_PER_UPDATE = 3, MOST_VAIN_UPDATES = 4, MOST_VAIN_IN_A_ROW = 24 };
+enum { ITERATIONS_PER_UPDATE = 3, MOST_VAIN_UPDATES = 4 };
 static const double SLIGHT_MOVE = 0.01; /* m/s */
 static const double PROGRESS = 0.7;
-static const double LEAST_RELAXATION = 0.1;
+
+/* On a curved collider the iterates swing to and fro as they close in, since the matrix does not
+ * know how contacts turn. To follow them takes twice the iterations, which only a tolerance as fine
+ * as this (m/s) asks for. Once they stall, each move is then relaxed, within these bounds. */
+static const double EXACTING_TOLERANCE = 1e-6, LEAST_RELAXATION = 0.1, MOST_RELAXATION = 2;
+enum { VAIN_UNTIL_STALLED = 2, MOST_VAIN_IN_A_ROW = 24 };
 
 typedef struct iteration {
     const weft_newton *newton;
@@ -46,8 +51,8 @@ typedef struct iteration {
     bool is_small_everywhere; /* the latest update */
     int32_t contact_age;      /* iterations since the contacts were updated */
     int32_t vain_updates;
-    double
-        relaxation; /* the share of each move that is taken; under 1 once contacts have stalled */
+    bool is_exacting, is_stalled;
+    double relaxation;       /* the share of the last move that was taken, or 0 before the first */
     bool has_stale_contacts; /* the last update changed them, and was not found to be enough */
     double least_fresh_size; /* of the updates that came right after one of the contacts */
     double first_size, size; /* of the first update and of the latest, over what is allowed */
@@ -63,6 +68,7 @@ bool weft_newton_create(weft_newton *newton, weft_arena *arena, const weft_syste
         .residual = WEFT_NEW(arena, double, system->size),
         .last_residual = WEFT_NEW(arena, double, system->size),
         .direction = WEFT_NEW(arena, double, system->size),
+        .last_move = WEFT_NEW(arena, double, system->size),
         .start_v = WEFT_NEW(arena, double, system->size),
     };
     return !arena->failed;
@@ -216,39 +222,47 @@ static bool update_contacts(const iteration *it, weft_progress progress) {
     return system->update_contacts && system->update_contacts(system->self, point_of(it), progress);
 }
 
-/* On a curved collider the iterates swing to and fro as they close in, since the matrix does not
- * know how contacts turn. Whoever asks for a tolerance wants them followed to it. */
-static bool is_exacting(const iteration *it) {
-    return !it->newton->is_automatic && !it->newton->must_converge;
-}
-
 /* Of the iteration that follows an update of the contacts. */
 static void judge_progress(iteration *it, bool converged) {
     const bool is_vain = it->count > 0 && it->size > PROGRESS * it->least_fresh_size;
     if (is_vain) it->vain_updates++;
-    if (is_vain && is_exacting(it) && it->vain_updates % MOST_VAIN_UPDATES == 0)
-        it->relaxation = fmax(it->relaxation / 2, LEAST_RELAXATION);
-    if (!is_vain && !converged && is_exacting(it)) it->vain_updates = 0;
-    if (!is_vain || (it->size < it->least_fresh_size && !is_exacting(it)))
+    if (!it->is_exacting) {
+        if (!is_vain || it->size < it->least_fresh_size) it->least_fresh_size = it->size;
+    } else if (is_vain) {
+        it->is_stalled |= it->vain_updates >= VAIN_UNTIL_STALLED;
+    } else {
         it->least_fresh_size = it->size;
+        if (!converged) it->vain_updates = 0;
+    }
 }
 
-/* Shortens the move that followed an update of the contacts, so that a swing dies away. */
-static void relax(const iteration *it) {
+/* Aitken's relaxation (Irons and Tuck 1969) shortens moves that swing, and lengthens those that
+ * creep. One that outgrows the last is following a buckle, and is taken whole. */
+static void relax(iteration *it) {
     const weft_newton *newton = it->newton;
-    if (it->relaxation == 1 || it->contact_age > 0) return;
-    weft_add_scaled(newton->system->pool, newton->system->size, newton->direction, it->state.v, -1,
+    double *now = newton->direction, *last = newton->last_move;
+    weft_add_scaled(newton->system->pool, newton->system->size, now, it->state.v, -1,
                     newton->start_v);
-    slope_at(it, it->relaxation);
+    if (it->relaxation == 0) {
+        it->relaxation = 0.5;
+    } else {
+        const double before = dot(it, last, last), along = dot(it, last, now);
+        const double secant = (before - along) / (before - 2 * along + dot(it, now, now));
+        it->relaxation =
+            along < before ? fmin(fmax(it->relaxation * secant, LEAST_RELAXATION), MOST_RELAXATION)
+                           : 1;
+    }
+    WEFT_COPY_ITEMS(last, now, newton->system->size);
+    if (it->relaxation != 1) slope_at(it, it->relaxation);
 }
 
 /* Contacts are made linear about an iterate. One that is still far from the solution has gone
  * through things and may show contacts that never happen, so they are kept for a few iterations. In
  * a tight fold updates can go round in circles, and once they stop helping there are no more. */
 static bool is_update_due(const iteration *it, bool converged) {
-    if (it->vain_updates >= (is_exacting(it) ? MOST_VAIN_IN_A_ROW : MOST_VAIN_UPDATES))
+    if (it->vain_updates >= (it->is_exacting ? MOST_VAIN_IN_A_ROW : MOST_VAIN_UPDATES))
         return false;
-    return converged || it->relaxation < 1 || it->contact_age >= ITERATIONS_PER_UPDATE ||
+    return converged || it->is_stalled || it->contact_age >= ITERATIONS_PER_UPDATE ||
            it->size * it->newton->tolerance < SLIGHT_MOVE;
 }
 
@@ -260,7 +274,7 @@ static bool renew_contacts(iteration *it, bool converged) {
     const bool may_end = converged && (it->newton->is_automatic || it->contact_age == 1);
     if (converged && it->contact_age == 1) it->vain_updates++;
     it->contact_age = 0;
-    const weft_progress progress = it->relaxation < 1 ? WEFT_STALLED : WEFT_MOVED;
+    const weft_progress progress = it->is_stalled ? WEFT_STALLED : WEFT_MOVED;
     it->has_stale_contacts = update_contacts(it, may_end ? WEFT_CONVERGED : progress);
     if (!it->has_stale_contacts) return false;
     it->last_descent = 0;
@@ -280,7 +294,7 @@ static weft_status iterate(iteration *it, weft_error *error) {
         else
             search_line(it, choose_direction(it, converged), converged ? 1 : FARTHEST);
         if (newton->most_iterations == 1 || it->is_extra) return WEFT_OK;
-        if (!converged) relax(it);
+        if (!converged && it->is_stalled && it->contact_age == 0) relax(it);
         if (renew_contacts(it, converged) || !converged) continue;
         if (it->size < it->calm || it->count + 1 == newton->most_iterations) return WEFT_OK;
         it->is_extra = true;
@@ -295,7 +309,9 @@ static weft_status iterate(iteration *it, weft_error *error) {
 weft_status weft_newton_solve(const weft_newton *newton, const weft_implicit_equation *equation,
                               const double *guess, weft_phase solution, weft_error *error) {
     const weft_system *system = newton->system;
-    iteration it = {.newton = newton, .equation = equation, .state = solution, .relaxation = 1};
+    iteration it = {.newton = newton, .equation = equation, .state = solution};
+    it.is_exacting =
+        !newton->is_automatic && !newton->must_converge && newton->tolerance <= EXACTING_TOLERANCE;
     move(&it, guess, 0, NULL);
     update_contacts(&it, WEFT_GUESSED);
     find_residual(&it);

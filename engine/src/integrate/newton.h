@@ -13,7 +13,7 @@ typedef struct weft_newton {
     bool must_converge;
     int32_t most_iterations; /* 1 takes the linearised step whole */
     double *update;          /* the linearised step starts its solve from its last one */
-    double *residual, *last_residual, *direction, *start_v;
+    double *residual, *last_residual, *direction, *last_move, *start_v;
 } weft_newton;
 
 /* False without memory. */
