@@ -126,6 +126,35 @@ static weft_contact_law law_of(const weft_contact_runs *runs, const weft_contact
                                vec3_add(contact->collider_velocity, weft_weighted_sum(weights, v)));
 }
 
+/* Cloth that creeps to rest is nearer to friction's limit than any nudge. So each contact is kept
+ * on its side of that, by doubling what has no effect there. */
+static vec3 force_of(const weft_taped_contact *taped, weft_contact_law law) {
+    if (taped->slides) {
+        law.grip_stiffness *= 2;
+        law.grip_damping *= 2;
+    } else {
+        law.limit *= 2;
+    }
+    return weft_contact_law_force(&law);
+}
+
+static vec3 held_slip_of(const weft_taped_contact *taped, weft_contact_law law) {
+    if (taped->drags_anchor)
+        law.slip = vec3_scale(2, law.slip);
+    else
+        law.limit *= 2;
+    return weft_contact_held_slip(&law);
+}
+
+static void find_sides_of_limit(weft_taped_contact *taped, weft_contact_law law) {
+    weft_contact_law firmer = law;
+    firmer.limit *= 2;
+    taped->slides =
+        vec3_distance(weft_contact_law_force(&law), weft_contact_law_force(&firmer)) > 0;
+    taped->drags_anchor =
+        vec3_distance(weft_contact_held_slip(&law), weft_contact_held_slip(&firmer)) > 0;
+}
+
 double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
     const weft_pipeline *pipeline = runs->pipeline;
     double value = 0;
@@ -137,10 +166,10 @@ double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
         weft_load_exactly(&pipeline->loads, forerunner_of(&pipeline->loads, taped),
                           taped->most_pressure, taped->easing, contact);
         const weft_contact_law law = law_of(runs, contact);
-        runs->forces[i] = weft_contact_law_force(&law);
+        runs->forces[i] = force_of(taped, law);
         value += taped->pressure_adjoint * contact->tangent.pressure;
         if (contact->friction_limit > 0)
-            value += vec3_dot(taped->slip_adjoint, weft_contact_held_slip(&law));
+            value += vec3_dot(taped->slip_adjoint, held_slip_of(taped, law));
         if (taped->impact) value += value_of_impact(&pipeline->paths.mesh, contact, taped->impact);
     }
     return value;
@@ -174,9 +203,12 @@ static void restore_run(const weft_contact_runs *runs, weft_range run, void *con
     weft_contact_list *now = context;
     calibrate(runs, run);
     weft_evaluate_run(runs, run);
-    for (int32_t i = run.first; i < run.end; i++)
-        if (runs->stage->contacts[i].index >= 0)
-            now->items[runs->stage->contacts[i].index] = runs->contacts[i - run.first];
+    for (int32_t i = run.first; i < run.end; i++) {
+        weft_taped_contact *taped = &runs->stage->contacts[i];
+        if (taped->index < 0) continue;
+        now->items[taped->index] = runs->contacts[i - run.first];
+        find_sides_of_limit(taped, law_of(runs, &now->items[taped->index]));
+    }
 }
 
 static bool make_room(weft_contact_runs *runs) {
@@ -228,8 +260,8 @@ vec3 weft_work_by_slip(const weft_contact_runs *runs, weft_range run, int32_t in
     double work[4];
     for (int32_t c = 0; c < 4; c++) { /* the last is not nudged */
         law.slip = vec3_add_scaled(slip, WEFT_CONTACT_NUDGE, (vec3){c == 0, c == 1, c == 2});
-        work[c] = vec3_dot(multiplier, weft_contact_law_force(&law)) +
-                  vec3_dot(taped->slip_adjoint, weft_contact_held_slip(&law));
+        work[c] = vec3_dot(multiplier, force_of(taped, law)) +
+                  vec3_dot(taped->slip_adjoint, held_slip_of(taped, law));
     }
     return vec3_scale(1 / WEFT_CONTACT_NUDGE,
                       (vec3){work[0] - work[3], work[1] - work[3], work[2] - work[3]});

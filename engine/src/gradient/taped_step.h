@@ -24,8 +24,9 @@ typedef struct weft_taped_contact {
     /* The backward pass fills these. */
     int32_t cached; /* its forerunner in the step's cache, or -1 */
     weft_easing easing;
-    double depth_error; /* m: how much deeper it would be, had the step converged wholly */
-    vec3 slip_adjoint;  /* of what it leaves in the cache */
+    bool slides, drags_anchor; /* friction's force is at its limit, and so is its spring alone */
+    double depth_error;        /* m: how much deeper it would be, had the step converged wholly */
+    vec3 slip_adjoint;         /* of what it leaves in the cache */
     double pressure_adjoint;
     double work; /* of the run that it starts, as last measured */
 } weft_taped_contact;
