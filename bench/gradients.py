@@ -14,20 +14,20 @@ import numpy as np
 import weft
 
 COUNT = 64
-SECONDS = 0.2  # 12 steps
-BUDGET = 8 << 20
+STEPS = 30
+BUDGET = 32 << 20
 BENDING = "cloth.0.fabric.bending"
 MAPS = [f"cloth.0.maps.{name}" for name in ("stretch", "bending", "density", "friction", "shrink")]
 
 
-def sheet(scene: str, tolerance: float | str, count: int = COUNT) -> weft.World:
+def sheet(scene: str, tolerance: float | str) -> weft.World:
     """A square metre of cotton swings from two corners, or is thrown along a floor."""
     world = weft.World()
     if scene == "hanging":
-        world.add_grid((count, count), fabric="cotton")
-        world.pin([0, count - 1])
+        world.add_grid((COUNT, COUNT), fabric="cotton")
+        world.pin([0, COUNT - 1])
     else:
-        world.add_grid((count, count), origin=(0, 0.01, 0), velocity=(2, 0, 0), fabric="cotton")
+        world.add_grid((COUNT, COUNT), origin=(0, 0.01, 0), velocity=(2, 0, 0), fabric="cotton")
         world.add_collider(plane={}, friction=0.5)
     world.set("simulation.tolerance", tolerance)
     return world
@@ -43,7 +43,7 @@ def compare_passes(scene: str, tolerance: float | str) -> None:
     plain, recorded = sheet(scene, tolerance), sheet(scene, tolerance)
     tape = recorded.record(0)
     forward = recording = 0.0
-    for until in np.linspace(0, SECONDS, 13)[1:]:  # in turns, so that both see the same machine
+    for until in np.arange(1, STEPS + 1) / 60:  # in turns, so that both see the same machine
         forward += timed(plain.advance, until)[0]
         recording += timed(tape.advance, until)[0]
     assert (plain.positions == recorded.positions).all()
@@ -62,13 +62,13 @@ def peak_megabytes() -> float:
 
 def run_long() -> None:
     """It comes first, since the peak of resident memory never falls."""
-    world = sheet("hanging", "auto", 32)
+    world = sheet("hanging", "auto")
     world.copy().advance(0.1)
     before = peak_megabytes()
     forward, tape = timed(world.record, 1000 * world.step_size, BUDGET)
-    backward, _ = timed(tape.backward, world.positions, parameters=[BENDING])
+    backward, _ = timed(tape.backward, world.positions)
     info = tape.info
-    print(f"{info.steps} steps of 32 x 32 in a budget of {BUDGET >> 20} MiB: the tape's peak is "
+    print(f"{info.steps} steps in a budget of {BUDGET >> 20} MiB: the tape's peak is "
           f"{info.peak_bytes / 2**20:.1f} MiB, and the process's {peak_megabytes():.0f} MiB, or "
           f"{before:.0f} with no tape.\nForward takes {forward:.1f} s, and backward "
           f"{backward:.1f} s with {info.replayed_steps} steps taken again.\n", flush=True)

@@ -276,6 +276,11 @@ double weft_work_of_run(const weft_contact_runs *runs, weft_range run) {
 
 static void measure_run(const weft_contact_runs *runs, weft_range run, void *context) {
     (void)context;
+    bool meets_collider = false;
+    for (int32_t i = run.first; i < run.end; i++)
+        meets_collider |=
+            weft_pair_collider(&runs->pipeline->paths.mesh, &runs->stage->contacts[i].pair) != NULL;
+    if (!meets_collider) return;
     weft_separate_run(runs, run);
     runs->stage->contacts[run.first].work = weft_work_of_run(runs, run);
 }

@@ -48,7 +48,7 @@ double weft_work_of_run(const weft_contact_runs *runs, weft_range run);
 /* Its derivative by the slip of one of the stage's contacts, whose run was last evaluated. */
 vec3 weft_work_by_slip(const weft_contact_runs *runs, weft_range run, int32_t index);
 
-/* Adds the work of each run to one of its rows. */
+/* Adds the work of each run that meets a collider to one of its rows. */
 void weft_add_contact_work(const weft_contact_runs *runs, double *work);
 
 #endif

@@ -61,7 +61,11 @@ weft_status weft_measure_work(weft_adjoint *self, weft_steps steps, weft_edits e
     weft_world *world = self->world;
     if (world->stale & WEFT_EDIT_TOPOLOGY)
         return WEFT_FAIL(error, WEFT_BAD_INPUT, "a small change to it rebuilds the world");
-    if (!weft_mechanics_update(self->mechanics, world->stale)) return WEFT_OUT_OF_MEMORY(error);
+    if (!weft_mechanics_update_terms(self->mechanics, world->stale))
+        return WEFT_OUT_OF_MEMORY(error);
+    /* The contacts are the tape's, so the search for them is left as it is. */
+    if (self->mechanics->contact.uses_pipeline && weft_reach_of_edits(world->stale))
+        weft_collision_mesh_measure(&self->mechanics->contact.pipeline.paths.mesh);
     world->stale = 0;
     weft_select_terms(self, needs_evaluating, edits);
     memset(work, 0, weft_work_size(self->layout) * sizeof *work);

@@ -338,7 +338,8 @@ weft_status weft_linear_factor(weft_linear_solver *solver) {
     review_fallbacks(solver);
     review_contacts(solver);
     WEFT_TRY(renew_factor(solver));
-    if (solver->fresh || solver->preconditioner->omitted_contacts == 0) return WEFT_OK;
+    if (solver->fresh || is_layered(solver) || solver->preconditioner->omitted_contacts == 0)
+        return WEFT_OK;
     ask_for_analysis(solver);
     return renew_factor(solver);
 }

@@ -62,7 +62,7 @@ void weft_mechanics_release(weft_mechanics *mechanics) {
     *mechanics = (weft_mechanics){0};
 }
 
-bool weft_mechanics_update(weft_mechanics *mechanics, weft_edits edits) {
+bool weft_mechanics_update_terms(weft_mechanics *mechanics, weft_edits edits) {
     weft_layout_update(&mechanics->layout, edits);
     if (edits & (WEFT_EDIT_PARTICLES | WEFT_EDIT_SPRINGS | WEFT_EDIT_MATERIALS))
         mechanics->has_stiffness = false;
@@ -74,6 +74,11 @@ bool weft_mechanics_update(weft_mechanics *mechanics, weft_edits edits) {
             term->type->update(term, edits);
         }
     }
+    return true;
+}
+
+bool weft_mechanics_update(weft_mechanics *mechanics, weft_edits edits) {
+    if (!weft_mechanics_update_terms(mechanics, edits)) return false;
     weft_pipeline *pipeline = &mechanics->contact.pipeline;
     if (edits & (WEFT_EDIT_MATERIALS | WEFT_EDIT_COLLIDERS) && weft_pipeline_has_work(pipeline))
         weft_pipeline_measure(pipeline);

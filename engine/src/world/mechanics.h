@@ -39,6 +39,9 @@ void weft_mechanics_release(weft_mechanics *mechanics);
 /* Takes in any edits but of the topology and the threads. False without memory. */
 bool weft_mechanics_update(weft_mechanics *mechanics, weft_edits edits);
 
+/* The same, but for the contact pipeline. */
+bool weft_mechanics_update_terms(weft_mechanics *mechanics, weft_edits edits);
+
 /* Makes the terms that are present the acting ones. Implicit and explicit methods differ
  * in their contacts. */
 void weft_mechanics_choose_terms(weft_mechanics *mechanics, bool implicit);
