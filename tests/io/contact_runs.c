@@ -98,6 +98,39 @@ static weft_cloth cloth_of(const weft_world *world, int32_t index) {
     return cloth;
 }
 
+void assert_same_bits(const weft_world *a, const weft_world *b) {
+    const size_t size = sizeof(double[3]) * weft_world_particle_count(a);
+    assert_memory_equal(weft_world_positions(a), weft_world_positions(b), size);
+    assert_memory_equal(weft_world_velocities(a), weft_world_velocities(b), size);
+}
+
+static weft_world *restore_through_bytes(void **state, const weft_world *from) {
+    weft_checkpoint *saved = NULL, *parsed = NULL;
+    weft_world *to = NULL;
+    size_t size = 0;
+    assert_ok(load_file("scene.yaml", (const char *[]){*state, NULL}, &to));
+    assert_ok(weft_world_save(from, NULL, &saved, &test_error));
+    const void *bytes = weft_checkpoint_bytes(saved, &size);
+    assert_ok(weft_checkpoint_parse(bytes, size, &parsed, &test_error));
+    assert_ok(weft_world_restore(to, parsed, &test_error));
+    weft_checkpoint_destroy(saved);
+    weft_checkpoint_destroy(parsed);
+    return to;
+}
+
+void assert_copies_go_on_alike(void **state, weft_world *world, double by) {
+    weft_world *copies[2] = {restore_through_bytes(state, world)};
+    assert_ok(weft_world_clone(world, &copies[1], &test_error));
+    const double end = weft_world_time(world) + by;
+    assert_ok(weft_world_advance(world, end, &test_error));
+    for (size_t i = 0; i < COUNT_OF(copies); i++) {
+        weft_world_on_warning(copies[i], NULL, NULL);
+        assert_ok(weft_world_advance(copies[i], end, &test_error));
+        assert_same_bits(copies[i], world);
+        weft_world_destroy(copies[i]);
+    }
+}
+
 spread spread_of(const weft_world *world, const double *array, int32_t cloth, int32_t axis) {
     const weft_cloth own = cloth_of(world, cloth);
     spread all = {INFINITY, 0, -INFINITY};

@@ -40,6 +40,13 @@ void advance_clear(weft_world *world);
 /* The same in each frame up to a time, and without a warning. */
 void stay_clear_until(weft_world *world, double time);
 
+/* Of their positions and velocities. */
+void assert_same_bits(const weft_world *a, const weft_world *b);
+
+/* Advances the world of load_under by some seconds. A clone, and a new world that is given a
+ * checkpoint's bytes, must go on as it does. */
+void assert_copies_go_on_alike(void **state, weft_world *world, double by);
+
 typedef struct spread {
     double low, mean, high;
 } spread;

@@ -3,35 +3,6 @@
 #include "io/contact_runs.h"
 #include "support/crossings.h"
 
-static void restore_through_bytes(weft_world *to, const weft_world *from) {
-    weft_checkpoint *saved = NULL, *parsed = NULL;
-    size_t size = 0;
-    assert_ok(weft_world_save(from, NULL, &saved, &test_error));
-    const void *bytes = weft_checkpoint_bytes(saved, &size);
-    assert_ok(weft_checkpoint_parse(bytes, size, &parsed, &test_error));
-    assert_ok(weft_world_restore(to, parsed, &test_error));
-    weft_checkpoint_destroy(saved);
-    weft_checkpoint_destroy(parsed);
-}
-
-/* The world is that of scene.yaml. */
-static void assert_copies_go_on_alike(void **state, weft_world *world) {
-    weft_world *copies[2] = {NULL};
-    assert_ok(weft_world_clone(world, &copies[0], &test_error));
-    assert_ok(load_file("scene.yaml", (const char *[]){*state, NULL}, &copies[1]));
-    restore_through_bytes(copies[1], world);
-    const size_t size = sizeof(double[3]) * weft_world_particle_count(world);
-    const double end = weft_world_time(world) + 0.2;
-    assert_ok(weft_world_advance(world, end, &test_error));
-    for (size_t i = 0; i < COUNT_OF(copies); i++) {
-        assert_ok(weft_world_advance(copies[i], end, &test_error));
-        assert_memory_equal(weft_world_positions(copies[i]), weft_world_positions(world), size);
-        assert_memory_equal(weft_world_velocities(copies[i]), weft_world_velocities(world), size);
-        weft_world_destroy(copies[i]);
-    }
-    weft_world_destroy(world);
-}
-
 /* The ball presses the sheet on the floor, goes 5 mm further, and leaves. */
 static void dents_are_kept(void **state) {
     write_ball("ball.obj", 0.05);
@@ -43,7 +14,8 @@ static void dents_are_kept(void **state) {
         "  {keys: [{time: 0}, {time: 0.2, translate: [0, -0.015, 0]}, {time: 0.4}]}}]\n");
     assert_ok(weft_world_advance(world, 0.2, &test_error));
     assert_true(count_world_crossings(world) > 0); /* of its true surface */
-    assert_copies_go_on_alike(state, world);
+    assert_copies_go_on_alike(state, world, 0.2);
+    weft_world_destroy(world);
 }
 
 static void tangles_are_kept(void **state) {
@@ -55,7 +27,8 @@ static void tangles_are_kept(void **state) {
     assert_ok(weft_world_advance(world, 0.1, &test_error));
     assert_contains(file_warnings, "cloth 0 crosses cloth 1");
     assert_true(count_world_crossings(world) > 0);
-    assert_copies_go_on_alike(state, world);
+    assert_copies_go_on_alike(state, world, 0.2);
+    weft_world_destroy(world);
 }
 
 /* Friction holds a grain on each of a cloth, a mesh and a plane, under a slanting gravity. */
@@ -70,7 +43,8 @@ static void the_contacts_of_grains_are_kept(void **state) {
                "colliders: [{plane: {}}, {mesh: box.obj}]\n");
     stay_clear_until(world, 0.3);
     assert_true(weft_world_contact_points(world, NULL, 0) >= 3);
-    assert_copies_go_on_alike(state, world);
+    assert_copies_go_on_alike(state, world, 0.2);
+    weft_world_destroy(world);
 }
 
 int main(void) {

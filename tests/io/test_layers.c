@@ -232,12 +232,6 @@ static void sheets_are_stacked_by_their_layers(void **state) {
     weft_world_destroy(world);
 }
 
-static void assert_same_bits(const weft_world *a, const weft_world *b) {
-    const size_t size = sizeof(double[3]) * weft_world_particle_count(a);
-    assert_memory_equal(weft_world_positions(a), weft_world_positions(b), size);
-    assert_memory_equal(weft_world_velocities(a), weft_world_velocities(b), size);
-}
-
 static void layers_that_start_in_order_change_nothing(void **state) {
     write_skirt("a.obj", (skirt){0, 0.2, 0.08, 0.22, .flutes = 0.01});
     write_skirt("b.obj", (skirt){0, 0.2, 0.085, 0.24, .flutes = 0.01});
@@ -248,33 +242,6 @@ static void layers_that_start_in_order_change_nothing(void **state) {
     assert_same_bits(plain, layered);
     weft_world_destroy(plain);
     weft_world_destroy(layered);
-}
-
-static weft_world *restore_through_bytes(void **state, const weft_world *from) {
-    weft_checkpoint *saved = NULL, *parsed = NULL;
-    weft_world *to = NULL;
-    size_t size = 0;
-    assert_ok(load_file("scene.yaml", (const char *[]){*state, NULL}, &to));
-    assert_ok(weft_world_save(from, NULL, &saved, &test_error));
-    const void *bytes = weft_checkpoint_bytes(saved, &size);
-    assert_ok(weft_checkpoint_parse(bytes, size, &parsed, &test_error));
-    assert_ok(weft_world_restore(to, parsed, &test_error));
-    weft_checkpoint_destroy(saved);
-    weft_checkpoint_destroy(parsed);
-    return to;
-}
-
-/* Advances the world of scene.yaml. */
-static void assert_copies_go_on_alike(void **state, weft_world *world, double by) {
-    weft_world *copies[2] = {restore_through_bytes(state, world)};
-    assert_ok(weft_world_clone(world, &copies[1], &test_error));
-    advance(world, by);
-    for (size_t i = 0; i < COUNT_OF(copies); i++) {
-        weft_world_on_warning(copies[i], NULL, NULL);
-        advance(copies[i], by);
-        assert_same_bits(copies[i], world);
-        weft_world_destroy(copies[i]);
-    }
 }
 
 /* The higher sheet starts beside the lower, and is thrown under it. Neither an edit nor a copy may
