@@ -8,11 +8,13 @@ foreach(name IN ITEMS blow_up check colliders editing fabric forces implicit ine
   target_link_libraries(test_${name} PRIVATE weft_test_worlds)
 endforeach()
 
-# Counts and refuses the engine's allocations.
-weft_add_test(memory)
-weft_reach_inside(test_memory)
-target_link_libraries(test_memory PRIVATE weft_test_worlds)
-target_link_options(test_memory PRIVATE -Wl,--wrap=posix_memalign)
+# These count and refuse the engine's allocations.
+foreach(name IN ITEMS gradients memory)
+  weft_add_test(${name} allocations.c)
+  weft_reach_inside(test_${name})
+  target_link_libraries(test_${name} PRIVATE weft_test_worlds)
+  target_link_options(test_${name} PRIVATE -Wl,--wrap=posix_memalign)
+endforeach()
 
 weft_add_test(cgroup)
 weft_reach_inside(test_cgroup)

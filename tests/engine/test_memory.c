@@ -1,16 +1,6 @@
-/* The engine allocates only through posix_memalign, which the linker sends here. */
+/* What the engine allocates, and what it does when that fails. */
+#include "allocations.h"
 #include "meshes.h"
-
-#include <errno.h>
-
-int real_allocate(void **block, size_t alignment, size_t size) __asm__("__real_posix_memalign");
-int counted_allocate(void **block, size_t alignment, size_t size) __asm__("__wrap_posix_memalign");
-
-static int64_t allocations, doomed_allocation = -1;
-
-int counted_allocate(void **block, size_t alignment, size_t size) {
-    return allocations++ == doomed_allocation ? ENOMEM : real_allocate(block, alignment, size);
-}
 
 static void a_warm_step_allocates_nothing(void **state) {
     (void)state;
@@ -34,16 +24,6 @@ static void ignore(void *user, const weft_check_result *result) {
     (void)user;
     (void)result;
 }
-
-/* Tries again after a refusal, which must have changed nothing. */
-#define SURVIVE(call)                                          \
-    do {                                                       \
-        const weft_status first_try = (call);                  \
-        if (first_try != WEFT_OK) {                            \
-            assert_fails(first_try, WEFT_NO_MEMORY, "memory"); \
-            assert_ok(call);                                   \
-        }                                                      \
-    } while (0)
 
 /* A pentagon, a face that is welded on and wound against it, and a triangle that is only a line. */
 static double mend_a_mesh(void) {
@@ -115,22 +95,10 @@ static double live_a_life(void) {
     return y;
 }
 
-static void fail_each_allocation(double (*life)(void)) {
-    allocations = 0;
-    const double expected = life();
-    const int64_t total = allocations;
-    assert_true(total > 100);
-    for (doomed_allocation = 0; doomed_allocation < total; doomed_allocation++) {
-        allocations = 0;
-        assert_true(life() == expected);
-    }
-    doomed_allocation = -1;
-}
-
 static void each_allocation_may_fail(void **state) {
     (void)state;
-    fail_each_allocation(live_a_life);
-    fail_each_allocation(mend_a_mesh);
+    fail_each_allocation(live_a_life, 1);
+    fail_each_allocation(mend_a_mesh, 1);
 }
 
 int main(void) {

@@ -74,7 +74,7 @@ typedef void weft_gradient_callback(void *user, const char *path, const double *
 
 /* A gradient is named by a path of weft/parameters.h, and has its numbers. There are also:
  *
- *   positions, velocities     [particle][3] at the start
+ *   positions, velocities     [particle][3] at the start, which no other path changes
  *   external_forces           [particle][3], for a change that lasts the whole run
  *   cloth.N.maps.NAME         [vertex]
  *   advances.external_forces  [advance][particle][3]

@@ -54,4 +54,7 @@ WEFT_API weft_status weft_world_soften_pins(weft_world *world, const int32_t *id
 
 WEFT_API bool weft_world_is_soft_pin(const weft_world *world, int32_t id);
 
+/* Whether it is fixed, and follows a motion, a collider or a copy of its cloth. */
+WEFT_API bool weft_world_is_driven_pin(const weft_world *world, int32_t id);
+
 #endif

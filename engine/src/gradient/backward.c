@@ -18,7 +18,8 @@ typedef struct backward_pass {
     vec3 *kept;        /* [row]: by the velocity that a pin keeps, and does not move by */
 } backward_pass;
 
-/* A welded particle moves with its leader. */
+/* A welded particle moves with its leader. Until the first step, a driven pin too keeps the
+ * velocity that it was given. */
 static weft_status add_loss(backward_pass *self, weft_error *error) {
     const weft_adjoint *adjoint = &self->adjoint;
     const weft_layout *layout = adjoint->layout;
@@ -26,6 +27,7 @@ static weft_status add_loss(backward_pass *self, weft_error *error) {
     const weft_loss_frame frame = {self->frame,     adjoint->tape->frames[self->frame].time,
                                    self->arrays[0], self->arrays[1],
                                    self->arrays[2], self->arrays[3]};
+    const bool is_start = adjoint->tape->frames[self->frame].steps == 0;
     weft_read_taped_frame(adjoint->tape, self->frame--, self->arrays[0], self->arrays[1]);
     memset(frame.by_positions, 0, count * sizeof(vec3));
     memset(frame.by_velocities, 0, count * sizeof(vec3));
@@ -42,7 +44,7 @@ static weft_status add_loss(backward_pass *self, weft_error *error) {
                              (int32_t)i, frame.frame);
         if (layout->model->dimensions == 2) by_x.z = by_v.z = 0;
         weft_row_add(layout, adjoint->now.x, row, by_x);
-        if (layout->mass[row] > 0 || weft_row_particle(layout, row)->drive)
+        if (layout->mass[row] > 0 || (weft_row_particle(layout, row)->drive && !is_start))
             weft_row_add(layout, adjoint->now.v, row, by_v);
         else
             self->kept[row] = vec3_add(self->kept[row], by_v);

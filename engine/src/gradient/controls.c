@@ -62,6 +62,12 @@ void weft_repeat_pins(const weft_controls *controls, weft_world *world) {
     }
 }
 
+bool weft_have_pins_landed(const weft_controls *controls, const weft_world *world) {
+    for (int32_t i = 0; i < controls->pin_count; i++)
+        if (world->state.particles[controls->pins[i].index].moving) return false;
+    return controls->pin_count > 0;
+}
+
 weft_status weft_repeat_advance(const weft_controls *controls, weft_world *world,
                                 weft_error *error) {
     if (controls->is_preroll)

@@ -30,6 +30,9 @@ bool weft_keep_controls(weft_controls *controls, weft_arena *arena, const weft_w
 bool weft_repeat_moves(const weft_controls *controls, weft_world *world);
 void weft_repeat_pins(const weft_controls *controls, weft_world *world);
 
+/* After the advance: false if it moved no pin, or something held them back. */
+bool weft_have_pins_landed(const weft_controls *controls, const weft_world *world);
+
 /* Takes the advance, or what is left of it. */
 weft_status weft_repeat_advance(const weft_controls *controls, weft_world *world,
                                 weft_error *error);

@@ -152,7 +152,7 @@ static bool add_frame(recorder *self, const weft_step *step) {
     if (!WEFT_RESERVE(tape->frames, tape->capacity.frames, tape->info.frames + 1)) return false;
     if (!step->world->state.in_preroll) tape->info.frames++;
     tape->frames[tape->info.frames - 1] =
-        (weft_tape_frame){step->cache->stepper.time, self->step, self->roughness};
+        (weft_tape_frame){step->cache->stepper.time, self->step, .roughness = self->roughness};
     self->roughness = 0;
     return true;
 }
@@ -210,6 +210,8 @@ weft_status weft_record_advance(weft_tape *tape, weft_world *world, weft_error *
     const weft_status status = take_advance(&self, world, error);
     if (status == WEFT_OK) {
         tape->info.steps = self.step;
+        tape->frames[tape->info.frames - 1].lands_pins =
+            weft_have_pins_landed(&tape->advances[self.advance], world);
         return WEFT_OK;
     }
     weft_forget_steps(tape, tape->info.steps);

@@ -155,6 +155,16 @@ uint32_t weft_tape_frame_roughness(const weft_tape *tape, int64_t frame) {
     return has_frame(tape, frame) ? tape->frames[frame].roughness : 0;
 }
 
+static void land_pins(const weft_model *model, const weft_controls *controls, double *positions) {
+    for (const weft_pin_control *pin = controls->pins; pin < controls->pins + controls->pin_count;
+         pin++)
+        if (model->particles[pin->index].fixed)
+            vec3_store(positions + 3 * (ptrdiff_t)pin->index, 1, pin->target);
+    for (ptrdiff_t i = 0; i < model->particle_count; i++)
+        vec3_store(positions + 3 * i, 1,
+                   vec3_from(positions + 3 * (ptrdiff_t)weft_leader_of(model, (int32_t)i)));
+}
+
 /* As in a world, a fixed particle that is not driven keeps the velocity that it was given. */
 void weft_read_taped_frame(const weft_tape *tape, int64_t frame, double *positions,
                            double *velocities) {
@@ -171,6 +181,8 @@ void weft_read_taped_frame(const weft_tape *tape, int64_t frame, double *positio
         if (positions) vec3_store(positions + 3 * (ptrdiff_t)i, 1, x);
         if (velocities) vec3_store(velocities + 3 * (ptrdiff_t)i, 1, v);
     }
+    if (positions && end && tape->frames[frame].lands_pins)
+        land_pins(model, &tape->advances[weft_window_step(tape, steps - 1)->advance], positions);
 }
 
 weft_status weft_tape_read(weft_tape *tape, int64_t frame, double *positions, double *velocities,

@@ -20,6 +20,7 @@ typedef struct weft_tape_frame {
     double time;
     int64_t steps; /* before it */
     uint32_t roughness;
+    bool lands_pins; /* it ends an advance, whose pins were then put exactly on their targets */
 } weft_tape_frame;
 
 struct weft_tape {

@@ -276,6 +276,12 @@ weft_edits weft_detach_pins(weft_world *world, int32_t collider) {
     return edits;
 }
 
+bool weft_world_is_driven_pin(const weft_world *world, int32_t id) {
+    if (weft_world_find_particle(world, id) < 0) return false;
+    const weft_particle_record *record = &world->model.particles[leader_with_id(world, id)];
+    return record->fixed && record->drive;
+}
+
 bool weft_world_is_soft_pin(const weft_world *world, int32_t id) {
     return weft_world_find_particle(world, id) >= 0 &&
            weft_is_soft_pin(&world->model.particles[leader_with_id(world, id)]);
