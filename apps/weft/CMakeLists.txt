@@ -23,7 +23,7 @@ add_executable(weft_program
   scene.c
   sim.c
   summary.c
-  variations.c)
+  trial_run.c variations.c)
 weft_compile_options(weft_program)
 set_target_properties(weft_program PROPERTIES OUTPUT_NAME weft)
 target_link_libraries(weft_program PRIVATE weft::weft weft_host PkgConfig::Jansson)

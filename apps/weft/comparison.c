@@ -8,8 +8,7 @@
 #include <string.h>
 
 /* Of a variation's scale, in the order in which they are tried. */
-static const double relative_steps[] = {1e-5, 1e-6, 1e-4, 1e-7, 1e-3, 1e-8, 1e-2};
-enum { STEP_COUNT = sizeof relative_steps / sizeof relative_steps[0] };
+static const double relative_steps[STEP_COUNT] = {1e-5, 1e-6, 1e-4, 1e-7, 1e-3, 1e-8, 1e-2, 1e-1};
 
 /* A variation has no effect if, at its whole scale, it changes the loss by less than this share. */
 static const double least_effect = 1e-9;
@@ -96,16 +95,37 @@ static difference next_difference(const gradient_check *check, const comparison 
  * of noise would shrink. */
 static bool shows_kink(const gradient_check *check, const comparison *compared,
                        const difference *taken) {
-    return fabs(taken->bend) > check->limit * fabs(taken->slope) &&
-           fabs(taken->bend - compared->last_bend) < 0.05 * fabs(taken->bend);
+    return compared->steps_tried > 0 && fabs(taken->bend) > check->limit * fabs(taken->slope) &&
+           fabs(taken->bend - compared->tried[compared->steps_tried - 1].bend) <
+               0.05 * fabs(taken->bend);
+}
+
+/* A weak parameter needs a long step. With the difference at a tenth of that, Richardson's
+ * extrapolation removes its error of the second order. NaN if there is none. */
+static double extrapolate(const comparison *compared, const difference *taken) {
+    for (const difference *fine = compared->tried; fine < compared->tried + compared->steps_tried;
+         fine++)
+        if (fine->one_sided == taken->one_sided && round(taken->step / fine->step) == 10)
+            return fine->slope + (fine->slope - taken->slope) / 99;
+    return NAN;
+}
+
+/* Whether two differences are ten times as near to each other as any is to the adjoint. */
+static bool is_steady(const comparison *compared) {
+    const double miss = fabs(compared->adjoint - compared->nearest.slope);
+    for (int32_t i = 0; i < compared->steps_tried; i++)
+        for (int32_t j = 0; j < i; j++)
+            if (10 * fabs(compared->tried[i].slope - compared->tried[j].slope) < miss) return true;
+    return !isfinite(compared->adjoint);
 }
 
 static void judge(const gradient_check *check, comparison *compared, difference taken) {
     const double adjoint = taken.varied->adjoint;
     const bool is_kink = shows_kink(check, compared, &taken);
-    compared->steps_tried++;
-    compared->last_bend = taken.bend;
+    compared->tried[compared->steps_tried++] = taken;
     if (isnan(taken.slope)) return;
+    const double extrapolated = extrapolate(compared, &taken);
+    if (fabs(extrapolated - adjoint) < fabs(taken.slope - adjoint)) taken.slope = extrapolated;
     const double size = fmax(fabs(adjoint), fabs(taken.slope));
     const bool is_idle = isfinite(adjoint) && size < least_slope(check, taken.varied);
     const double error = is_idle ? NAN : fabs(adjoint - taken.slope) / size;
@@ -117,8 +137,10 @@ static void judge(const gradient_check *check, comparison *compared, difference 
         compared->verdict = NO_EFFECT;
     else if (error <= check->limit)
         compared->verdict = AGREES;
+    else if (is_kink)
+        compared->verdict = AT_KINK;
     else
-        compared->verdict = is_kink ? AT_KINK : DIFFERS;
+        compared->verdict = is_steady(compared) ? DIFFERS : UNSTEADY;
 }
 
 /* Each round takes one more difference for the first few that are open. */

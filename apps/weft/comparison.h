@@ -4,8 +4,18 @@
 
 #include "differences.h"
 
-/* From DIFFERS on they are failures. */
-typedef enum verdict { AGREES, NO_EFFECT, DIFFERS, AT_KINK, NOT_COMPARED, VERDICT_COUNT } verdict;
+/* From DIFFERS on they are failures. Only that one shows the gradient to be wrong. */
+typedef enum verdict {
+    AGREES,
+    NO_EFFECT,
+    DIFFERS,
+    UNSTEADY, /* the differences do not agree with one another either */
+    AT_KINK,
+    NOT_COMPARED,
+    VERDICT_COUNT
+} verdict;
+
+enum { STEP_COUNT = 8 };
 
 typedef struct comparison {
     difference nearest; /* of those taken */
@@ -13,7 +23,7 @@ typedef struct comparison {
     verdict verdict;
     bool beside_kink; /* the run has no derivative, so these are of one a little way off */
     int32_t steps_tried;
-    double last_bend;
+    difference tried[STEP_COUNT];
 } comparison;
 
 typedef struct gradient_check {

@@ -13,9 +13,9 @@ double loss_of_frame(const seeded_loss *loss, const weft_loss_frame *frame) {
     for (int32_t part = 0; part < (frame->frame > 0 ? 2 : 1); part++)
         for (int64_t i = 0; i < count; i++) {
             const double phase = 2 * M_PI * seeded_number(loss->seed, 2 * frame->frame + part, i);
-            const double angle = states[part][i] / loss->length + phase;
-            sum += sin(angle);
-            if (derivatives[part]) derivatives[part][i] = cos(angle) / loss->length;
+            const double angle = states[part][i] / loss->length;
+            sum += 2 * cos(phase + angle / 2) * sin(angle / 2);
+            if (derivatives[part]) derivatives[part][i] = cos(phase + angle) / loss->length;
         }
     return sum;
 }

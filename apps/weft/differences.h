@@ -4,9 +4,10 @@
 
 #include "variations.h"
 
-/* The sum of sin(u / length + phase), with seeded phases, over each coordinate u of each position
- * in each frame, and of each velocity times a second. It leaves out the velocities of frame 0,
- * where a pin's jumps with a key at time 0. */
+/* The sum of sin(u / length + phase) - sin(phase), with seeded phases, over each coordinate u of
+ * each position in each frame, and of each velocity times a second. Small terms keep its rounding
+ * under a weak parameter's effect. It leaves out the velocities of frame 0, where a pin's jumps
+ * with a key at time 0. */
 typedef struct seeded_loss {
     weft_world *start;
     uint64_t seed;

@@ -80,15 +80,18 @@ static void add_spring(variation_list *list, const char *path, double gradient) 
     extend(all, value, size_or_one(value) * draw(list, all, all->count), gradient);
 }
 
-/* `base` is NULL for zeros. */
+/* `base` is NULL for zeros. To place a driven pin would end its drive. */
 static void add_vectors(variation_list *list, const char *path, input_kind kind, const double *base,
                         const double *gradient) {
     const int64_t count = 3 * (int64_t)weft_world_particle_count(list->start);
     variation *added = append(list, path, kind, count);
     if (!added) return;
     added->scale = list->length;
+    const int32_t *ids = weft_world_particle_ids(list->start);
     for (int64_t i = 0; i < count; i++) {
-        const bool is_free = i % 3 < weft_world_dimensions(list->start);
+        const bool is_free =
+            i % 3 < weft_world_dimensions(list->start) &&
+            !(kind == INPUT_POSITIONS && weft_world_is_driven_pin(list->start, ids[i / 3]));
         extend(added, base ? base[i] : 0, is_free ? 2 * draw(list, added, i) - 1 : 0, gradient[i]);
     }
 }

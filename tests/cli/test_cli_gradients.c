@@ -80,6 +80,25 @@ static void steps_that_stop_short_fail_it(void **state) {
     assert_contains(program_output, "rough frames, unconverged: 1 2 3\n");
 }
 
+static void driven_pins_are_not_placed(void **state) {
+    (void)state;
+    write_flap();
+    run_weft("check flap.yaml --gradients --set 'cloth.0.pins.0.motion={velocity: [0, 0.3, 0]}'",
+             0);
+    assert_contains(program_output, "passed over 0.1 s of 0.1,");
+}
+
+/* The pins stop just as a step ends, so the damping in that step jumps with the key's time. */
+static void a_jump_is_inconclusive(void **state) {
+    (void)state;
+    write_flap();
+    run_weft("check flap.yaml --gradients --json --integrator backward-euler --set "
+             "'cloth.0.pins.0.motion={keys: [{time: 0}, {time: 0.05, translate: [0, 0, 0.02]}]}'",
+             1);
+    const json_t *row = row_of(printed_json(), "cloth.0.pins.0.motion.keys.1.time");
+    assert_string_equal(json_string_value(json_object_get(row, "verdict")), "unsteady");
+}
+
 static void a_method_with_no_gradient_is_refused(void **state) {
     (void)state;
     write_flap();
@@ -94,6 +113,8 @@ int main(void) {
         cmocka_unit_test(contact_has_its_own_limit),
         cmocka_unit_test(cloth_that_starts_at_the_margin_is_at_a_kink),
         cmocka_unit_test(steps_that_stop_short_fail_it),
+        cmocka_unit_test(driven_pins_are_not_placed),
+        cmocka_unit_test(a_jump_is_inconclusive),
         cmocka_unit_test(a_method_with_no_gradient_is_refused),
     };
     return run_in_scratch(tests);
