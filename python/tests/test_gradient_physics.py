@@ -124,11 +124,23 @@ def test_a_fabric_and_its_maps(integrator):
     assert_agrees(world, paths + maps, 1e-5)
 
 
+def test_a_fabric_with_equal_axes_past_its_strain_limit(integrator):
+    world = load({"cloth": [sheet(fabric={**FABRIC, "stretch": 2, "strain_limit": 0.02})]},
+                 integrator)
+    assert_agrees(world, ["cloth.0.fabric.stretch", "cloth.0.fabric.strain_limit"], 1e-5)
+
+
+@pytest.mark.parametrize("bending", [0, [1e-4, 0]])
+def test_bending_has_no_slope_at_zero(integrator, bending):
+    tape = load({"cloth": [sheet(fabric={"bending": bending})]}, integrator).record(0.05)
+    assert "cloth.0.fabric.bending" not in tape.backward(np.ones((16, 3)))
+
+
 def test_seams_that_close(integrator, tmp_path):
     (tmp_path / "panels.obj").write_text(PANELS)
     cloth = {"mesh": str(tmp_path / "panels.obj"), "fabric": FABRIC, "self_collision": False,
              "sew": True, "seams": {"angle": 20}, "pins": [{"particles": PINS}]}
-    paths = ["seams.angle", "seams.bending", "fabric.density", "maps.bending"]
+    paths = ["seams.angle", "seams.bending", "fabric.density", "maps.bending", "maps.density"]
     assert_agrees(load({"cloth": [cloth]}, integrator), [f"cloth.0.{key}" for key in paths], 1e-5)
 
 
