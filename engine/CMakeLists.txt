@@ -134,6 +134,7 @@ add_library(weft_objects OBJECT
   src/forces/external.c
   src/forces/facets.c
   src/forces/gravity.c
+  src/forces/hinge_law.c
   src/forces/hinge_slopes.c
   src/forces/hinges.c
   src/forces/membrane.c

@@ -1,4 +1,4 @@
-/* A fabric's resistance to bending. hinges.c has the law. */
+/* A fabric's resistance to bending. hinge_law.c has the law. */
 #include "forces/bending.h"
 
 #include "model/rest_shape.h"

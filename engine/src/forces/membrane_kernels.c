@@ -273,28 +273,28 @@ typedef struct nudge {
  * linear in a constant, any nudge will do. */
 #define STRAIN_NUDGE 2e-10
 #define MODULUS_NUDGE \
-    { OF_ELASTICITY, 0, 2e-8, 1e-12 }
+    { OF_ELASTICITY, .share = 2e-8, .of_modulus = 1e-12 }
 static const nudge NUDGES[] = {
-    [WEFT_MEMBRANE_CONSTANT(by_u[0])] = {OF_SHAPE, STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(by_u[1])] = {OF_SHAPE, STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(by_v[0])] = {OF_SHAPE, STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(by_v[1])] = {OF_SHAPE, STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(area)] = {OF_AREA, 1},
+    [WEFT_MEMBRANE_CONSTANT(by_u[0])] = {OF_SHAPE, .amount = STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(by_u[1])] = {OF_SHAPE, .amount = STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(by_v[0])] = {OF_SHAPE, .amount = STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(by_v[1])] = {OF_SHAPE, .amount = STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(area)] = {OF_AREA, .amount = 1},
     [WEFT_MEMBRANE_CONSTANT(uu)] = MODULUS_NUDGE,
     [WEFT_MEMBRANE_CONSTANT(vv)] = MODULUS_NUDGE,
-    [WEFT_MEMBRANE_CONSTANT(uv)] = {OF_ELASTICITY, 0, 0, 1e-8},
+    [WEFT_MEMBRANE_CONSTANT(uv)] = {OF_ELASTICITY, .of_modulus = 1e-8},
     [WEFT_MEMBRANE_CONSTANT(shear)] = MODULUS_NUDGE,
-    [WEFT_MEMBRANE_CONSTANT(bias)] = {OF_ELASTICITY, 0, 2e-8},
+    [WEFT_MEMBRANE_CONSTANT(bias)] = {OF_ELASTICITY, .share = 2e-8},
     [WEFT_MEMBRANE_CONSTANT(buckling)] = MODULUS_NUDGE,
-    [WEFT_MEMBRANE_CONSTANT(limit)] = {OF_HARDENING, STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(kept[0])] = {OF_HARDENING, -STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(kept[1])] = {OF_HARDENING, -STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(hardening)] = {OF_HARDENING, 1, 1},
-    [WEFT_MEMBRANE_CONSTANT(wrinkled)] = {OF_ELASTICITY, 1},
-    [WEFT_MEMBRANE_CONSTANT(crushing)] = {OF_HARDENING, 1, 1},
-    [WEFT_MEMBRANE_CONSTANT(crush)] = {OF_HARDENING, STRAIN_NUDGE},
-    [WEFT_MEMBRANE_CONSTANT(damping)] = {OF_ELASTICITY, 1e-9},
-    [WEFT_MEMBRANE_CONSTANT(viscosity)] = {OF_ELASTICITY, 1},
+    [WEFT_MEMBRANE_CONSTANT(limit)] = {OF_HARDENING, .amount = STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(kept[0])] = {OF_HARDENING, .amount = -STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(kept[1])] = {OF_HARDENING, .amount = -STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(hardening)] = {OF_HARDENING, .amount = 1, .share = 1},
+    [WEFT_MEMBRANE_CONSTANT(wrinkled)] = {OF_ELASTICITY, .amount = 1},
+    [WEFT_MEMBRANE_CONSTANT(crushing)] = {OF_HARDENING, .amount = 1, .share = 1},
+    [WEFT_MEMBRANE_CONSTANT(crush)] = {OF_HARDENING, .amount = STRAIN_NUDGE},
+    [WEFT_MEMBRANE_CONSTANT(damping)] = {OF_ELASTICITY, .amount = 1e-9},
+    [WEFT_MEMBRANE_CONSTANT(viscosity)] = {OF_ELASTICITY, .amount = 1},
 };
 _Static_assert(WEFT_COUNT_OF(NUDGES) == WEFT_MEMBRANE_CONSTANTS, "each constant needs a nudge");
 

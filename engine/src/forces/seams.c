@@ -12,7 +12,7 @@
  * the velocity that it started with.
  *
  * A cloth of springs bends across a seam by the springs that it would have if it were welded. They
- * follow the same law. A fabric has hinges there instead: see hinges.c. */
+ * follow the same law. A fabric has hinges there instead: see hinge_law.c. */
 #include "forces/force.h"
 
 #include "model/fabric_shape.h"
