@@ -8,7 +8,7 @@
 #include <math.h>
 #include <stdio.h>
 
-enum { FRAMES = 24, MOST_SHEETS = 3, MOST_COLLIDERS = 3 };
+enum { FRAMES = 24, MOST_SHEETS = 3, MOST_COLLIDERS = 3, JAMMING_SEED = 216 };
 
 /* Of the energy at the start. Newton stops short of the answer, and bdf2 does not always lose. */
 static const double ALLOWED_GAIN = 0.01;
@@ -171,6 +171,8 @@ static void whatever_is_thrown_stays_clear_and_gains_nothing(void **state) {
     int32_t failures = 0;
     for (uint64_t seed = 0; seed < (wants_full_scenes() ? 400 : 8); seed++)
         if (!keeps_the_properties(state, seed)) failures++;
+    /* Here cloth jams under a huge load, which must not excuse what the fail-safe adds. */
+    if (!keeps_the_properties(state, JAMMING_SEED)) failures++;
     assert_int_equal(failures, 0);
 }
 

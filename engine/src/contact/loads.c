@@ -20,6 +20,10 @@ static const double LEAST_RANGE = 1e-6; /* m */
 
 static const double DAMPING_RATIO = 0.7;
 
+/* m/s^2: 450 Pa on cotton. Neither weight nor a landing presses cloth so hard, but a seam that has
+ * caught a fold does. */
+static const double JAM_PRESSURE = 3e3;
+
 /* A vertex that slides to the next triangle keeps its contact, if the normal turns less. */
 static const double SAME_COSINE = 0.9;
 
@@ -232,7 +236,7 @@ static double choose_pressure(const weft_loads *loads, const weft_contact *conta
      * them in every step. There, and with a collider, one starts with what would stop its cloth,
      * or with the load under which that has slid here. */
     const double borne = means_of(mesh, contact, loads->pressures).greater;
-    if (!weft_pair_collider(mesh, &contact->pair) && borne < WEFT_JAM_PRESSURE) return 0;
+    if (!weft_pair_collider(mesh, &contact->pair) && borne < JAM_PRESSURE) return 0;
     return fmin(at_depth, fmax(depth / (loads->step * loads->step), borne));
 }
 
@@ -368,4 +372,26 @@ void weft_cache_loads(weft_loads *loads, const vec3 *positions) {
         }
     }
     spread_to_rows(loads);
+}
+
+/* The cache has no weights, so each contact counts as borne by its heaviest point. */
+double weft_cached_energy(const weft_loads *loads) {
+    const weft_collision_mesh *mesh = &paths_of(loads)->mesh;
+    double energy = 0;
+    for (size_t i = 0; i < loads->cache.count; i++) {
+        const weft_cached_pair *cached = &loads->cache.items[i];
+        double weights[4] = {0}, mass = 0;
+        for (int32_t k = 0; k < 4; k++) {
+            const int32_t row = cached->pair.points[k];
+            if (!(cached->bearers >> k & 1) || row >= mesh->layout->rows) continue;
+            weights[k] = 1;
+            mass = fmax(mass, mesh->layout->mass[row]);
+        }
+        if (mass == 0) continue;
+        const weft_barrier barrier =
+            weft_pair_barrier(mesh, &cached->pair, weights, weft_pair_range(mesh, &cached->pair));
+        energy +=
+            mass * weft_barrier_energy(&barrier, weft_tangent_at(&barrier, cached->pressure).depth);
+    }
+    return energy;
 }

@@ -5,10 +5,6 @@
 #include "contact/contacts.h"
 #include "contact/pinches.h"
 
-/* m/s^2: 450 Pa on cotton. Neither weight nor a landing presses cloth so hard, but a seam that has
- * caught a fold does. */
-#define WEFT_JAM_PRESSURE 3e3
-
 typedef struct weft_loads {
     weft_contacts *contacts;
     const weft_pinches *pinches;
@@ -46,5 +42,8 @@ void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, 
 /* Replaces the cache by the contacts that have a load at these positions, and the rows' pressures
  * and normals by theirs. */
 void weft_cache_loads(weft_loads *loads, const vec3 *positions);
+
+/* J: what the barriers hold under the cache's loads, which is all that they can give back. */
+double weft_cached_energy(const weft_loads *loads);
 
 #endif

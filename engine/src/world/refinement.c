@@ -12,9 +12,9 @@ enum { FEW_HALVINGS = 3, MOST_HALVINGS = 7 };
 
 static const double CLOTH_STRAIN = 0.4; /* that the fail-safe may leave */
 
-/* A step may gain this share of the kinetic energy, and what contacts can have stored: some in any
- * case (J/kg), and in a pinch or a jam its load's work over the length by which it gives (m). */
-static const double ALLOWED_GAIN = 0.002, STORED_IN_CONTACT = 0.005, GIVE = 2e-4;
+/* A step may gain this share of the kinetic energy, what the barriers hold, and some more (J/kg)
+ * for the springs of friction and for contacts that are being eased. */
+static const double ALLOWED_GAIN = 0.002, STORED_IN_CONTACT = 0.005;
 
 /* Whether nothing can do work on the particles in this step. */
 static bool is_passive(const weft_step *step) {
@@ -39,24 +39,21 @@ static bool gains_energy(const weft_step *step) {
     const weft_layout *layout = &mechanics->layout;
     const vec3 *resolved = mechanics->contact.pipeline.paths.end;
     double *x = step->cache->assembled_x; /* free after the solve */
-    const weft_loads *loads = &mechanics->contact.pipeline.loads;
-    double stored = 0, kinetic = 0;
+    double mass = 0, kinetic = 0;
     for (int32_t row = 0; row < layout->rows; row++) {
         const vec3 push = vec3_subtract(resolved[row], weft_row_get(layout, step->end.x, row));
         const vec3 v = vec3_add_scaled(weft_row_get(layout, step->end.v, row), 1 / step->h, push);
         weft_row_set(layout, x, row, resolved[row]);
         kinetic += layout->mass[row] * vec3_dot(v, v) / 2;
-        const double load = loads->pressures[row];
-        const double grip =
-            isfinite(loads->pinches->room[row]) || load > WEFT_JAM_PRESSURE ? load : 0;
-        stored += layout->mass[row] * (STORED_IN_CONTACT + grip * GIVE);
+        mass += layout->mass[row];
     }
     const weft_evaluation start = {step->end.time, step->start.x, step->start.v, .implicit = false};
     const weft_evaluation end = {step->end.time, x, step->end.v, .implicit = false};
     const double first_kinetic = weft_kinetic_energy(layout, step->start.v);
     const double gain = kinetic - first_kinetic + weft_potential_energy(mechanics, &end) -
                         weft_potential_energy(mechanics, &start);
-    return gain > ALLOWED_GAIN * first_kinetic + stored;
+    const double excess = gain - ALLOWED_GAIN * first_kinetic - STORED_IN_CONTACT * mass;
+    return excess > 0 && excess > weft_cached_energy(&mechanics->contact.pipeline.loads);
 }
 
 bool weft_needs_refinement(const weft_step *step, const weft_schedule *schedule) {
