@@ -65,6 +65,10 @@ foreach(name state edits sleep)
   target_link_libraries(test_${name} PRIVATE weft_test_files)
 endforeach()
 
+weft_add_test(impacts)
+weft_reach_inside(test_impacts)
+target_link_libraries(test_impacts PRIVATE weft_test_files)
+
 foreach(name gltf playback figures)
   weft_add_test(${name} gltf_files.c)
   target_link_libraries(test_${name} PRIVATE weft_test_files)

@@ -31,6 +31,10 @@ static const double SAME_COSINE = 0.9;
  * solving again once it is this share of all friction. */
 static const double MISSED_FRICTION = 0.02;
 
+/* The others have the friction of an earlier load. That is worth solving again once it is wrong by
+ * this share of all, as after a landing, whose friction would otherwise act in two steps. */
+static const double STALE_FRICTION = 0.5;
+
 /* Of a contact's range: a smaller change in where it would settle is not worth solving again. */
 static const double SMALL_CHANGE = 0.3;
 
@@ -43,7 +47,7 @@ enum { FEW_CONTACTS = 2000 };
 
 typedef struct weft_load_tally {
     int32_t changes, large_changes;
-    double friction, new_friction; /* N */
+    double friction, new_friction, stale_friction; /* N */
 } tally;
 
 typedef struct load_job {
@@ -276,6 +280,15 @@ void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, 
     complete_contact(loads, cached, pressure, pressure, contact);
 }
 
+/* How much of its friction a contact uses at the paths' end: all, if it slides. */
+static double share_of_limit(const weft_paths *paths, const weft_contact *contact) {
+    vec3 x[4];
+    weft_gather_pair(&contact->pair, paths->end, x);
+    const weft_contact_law law =
+        weft_law_of_contact(contact, weft_weighted_sum(contact->separation.weights, x), (vec3){0});
+    return vec3_length(weft_contact_held_slip(&law)) / WEFT_GRIP_LENGTH;
+}
+
 static void load_contact(const load_job *job, weft_contact *contact, tally *sums) {
     const weft_loads *loads = job->loads;
     const weft_paths *paths = paths_of(loads);
@@ -304,7 +317,11 @@ static void load_contact(const load_job *job, weft_contact *contact, tally *sums
         LARGE_CHANGE * mesh->spacing + SMALL_CHANGE * contact->barrier.skin)
         sums->large_changes++;
     sums->friction += contact->friction_limit;
-    if (!old || old->friction_limit == 0) sums->new_friction += contact->friction_limit;
+    if (!old || old->friction_limit == 0)
+        sums->new_friction += contact->friction_limit;
+    else
+        sums->stale_friction +=
+            fabs(contact->friction_limit - old->friction_limit) * share_of_limit(paths, old);
 }
 
 static void load_task(void *context, int32_t task, int32_t worker) {
@@ -335,9 +352,12 @@ int32_t weft_find_loads(weft_loads *loads, bool solved) {
         all.large_changes += loads->tallies[task].large_changes;
         all.friction += loads->tallies[task].friction;
         all.new_friction += loads->tallies[task].new_friction;
+        all.stale_friction += loads->tallies[task].stale_friction;
     }
     if (all.changes < FEW_CHANGES * ((double)count - FEW_CONTACTS)) all.changes = all.large_changes;
-    return all.changes + (all.new_friction > MISSED_FRICTION * all.friction ? 1 : 0);
+    const bool is_friction_wrong = all.new_friction > MISSED_FRICTION * all.friction ||
+                                   all.stale_friction > STALE_FRICTION * all.friction;
+    return all.changes + (is_friction_wrong ? 1 : 0);
 }
 
 void weft_cache_loads(weft_loads *loads, const vec3 *positions) {

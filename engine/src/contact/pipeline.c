@@ -212,27 +212,38 @@ void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, v
     }
 }
 
-double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
-                             const vec3 v[4]) {
-    vec3 velocity = contact->collider_velocity;
-    for (int32_t k = 0; k < 4; k++)
-        velocity = vec3_add_scaled(velocity, contact->separation.weights[k], v[k]);
-    return -vec3_dot(velocity, contact->separation.normal) /
-           weft_contact_inverse_mass(mesh, contact);
+/* Coulomb's limit holds for the solve's friction and the stop's together. So a stop that takes back
+ * a rebound also takes back the friction that came with it. */
+vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                           const vec3 *positions, double gamma, const vec3 v[4]) {
+    const double *weights = contact->separation.weights;
+    vec3 x[4];
+    weft_gather_pair(&contact->pair, positions, x);
+    const weft_contact_law law =
+        weft_law_of_contact(contact, weft_weighted_sum(weights, x),
+                            vec3_add(contact->collider_velocity, weft_weighted_sum(weights, v)));
+    const vec3 halt = vec3_scale(-1 / weft_contact_inverse_mass(mesh, contact), law.velocity);
+    const double across = vec3_dot(halt, law.normal);
+    const vec3 given = vec3_scale(-gamma * law.grip_stiffness, weft_contact_held_slip(&law));
+    const vec3 wanted = vec3_add(given, vec3_add_scaled(halt, -across, law.normal));
+    const double size = vec3_length(wanted);
+    const double limit =
+        fmax(gamma * law.limit + weft_pair_friction(mesh, &contact->pair, weights) * across, 0);
+    return size > limit ? vec3_add_scaled(halt, limit / size - 1, wanted) : halt;
 }
 
-double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v) {
+vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact,
+                       const vec3 *positions, double gamma, double *v) {
     const weft_layout *layout = mesh->layout;
     vec3 before[4];
     weft_gather_rows(layout, &contact->pair, v, before);
-    const double impulse = weft_stopping_impulse(mesh, contact, before);
+    const vec3 impulse = weft_stopping_impulse(mesh, contact, positions, gamma, before);
     for (int32_t k = 0; k < 4; k++) {
         const int32_t row = contact->pair.points[k];
         if (row < layout->rows)
             weft_row_add(
                 layout, v, row,
-                vec3_scale(impulse * contact->separation.weights[k] * layout->inverse_mass[row],
-                           contact->separation.normal));
+                vec3_scale(contact->separation.weights[k] * layout->inverse_mass[row], impulse));
     }
     return impulse;
 }
@@ -256,7 +267,7 @@ static bool is_hard_impact(const weft_pipeline *pipeline, const weft_contact *co
            contact->mass * weft_contact_inverse_mass(mesh, contact) >= 0.25;
 }
 
-bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end,
+bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, double gamma, weft_phase end,
                           vec3 *impulses) {
     const weft_contact_list *contacts = &pipeline->contacts.now;
     const weft_collision_mesh *mesh = &pipeline->paths.mesh;
@@ -266,10 +277,9 @@ bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase e
         weft_contact *contact = &contacts->items[i];
         contact->was_absorbed = is_hard_impact(pipeline, contact);
         if (!contact->was_absorbed) continue;
-        const double impulse = weft_stop_contact(mesh, contact, end.v);
+        const vec3 impulse = weft_stop_contact(mesh, contact, pipeline->unresolved, gamma, end.v);
         weft_push_pair_holders(mesh, impulses, &contact->pair, contact->separation.weights,
-                               pipeline->unresolved,
-                               vec3_scale(impulse, contact->separation.normal));
+                               pipeline->unresolved, impulse);
         changed = true;
     }
     weft_cache_loads(&pipeline->loads, pipeline->unresolved);

@@ -82,7 +82,8 @@ void weft_pipeline_add_reactions(const weft_pipeline *pipeline, weft_phase at, v
 
 /* Takes the integrator's result: caches its contacts, and stops hard impacts from bouncing. Adds
  * the reactions to that, and returns whether it has changed a velocity. */
-bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, weft_phase end, vec3 *impulses);
+bool weft_pipeline_settle(weft_pipeline *pipeline, double end_time, double gamma, weft_phase end,
+                          vec3 *impulses);
 
 /* Whether the fail-safe would have to move some cloth by enough to give it this strain, given this
  * end. */
@@ -110,11 +111,13 @@ static inline double weft_contact_inverse_mass(const weft_collision_mesh *mesh,
     return sum;
 }
 
-/* N s along its normal: what leaves its two sides moving together. The second applies that to v.
- */
-double weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
-                             const vec3 v[4]);
-double weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact, double *v);
+/* N s on its first side: what ends its motion along the normal, and its sliding as far as friction
+ * can. The solve has left the points at these positions, and has let the contact's force act for
+ * gamma. The second applies the impulse to v. */
+vec3 weft_stopping_impulse(const weft_collision_mesh *mesh, const weft_contact *contact,
+                           const vec3 *positions, double gamma, const vec3 v[4]);
+vec3 weft_stop_contact(const weft_collision_mesh *mesh, const weft_contact *contact,
+                       const vec3 *positions, double gamma, double *v);
 
 /* The law of one of the present contacts. */
 static inline weft_contact_law weft_law_at(const weft_layout *layout, const weft_contact *contact,

@@ -5,6 +5,7 @@
 #include <string.h>
 
 static const double NUDGE = WEFT_CONTACT_NUDGE;
+static const double SPEED_NUDGE = 1e-7; /* m/s */
 
 /* Where a difference is so many times that on the other side, it has gone over a jump. */
 static const double JUMP = 100;
@@ -46,21 +47,24 @@ bool weft_reverse_cache(weft_contact_adjoint *self, const weft_taped_step *step)
     return true;
 }
 
-/* A stop adds w n J / m to each velocity, where J = -n.(sum of w v) / (sum of w^2 / m). */
-static void reverse_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
+/* A stop depends on its points' velocities by their weighted sum, to which the collider's adds. */
+static void reverse_impact(const weft_contact_runs *runs, const weft_contact *contact,
                            weft_taped_impact *impact, double *v_adjoint) {
-    const weft_separation *separation = &contact->separation;
-    const int32_t *points = contact->pair.points;
+    const weft_collision_mesh *mesh = &runs->pipeline->paths.mesh;
     weft_gather_rows(mesh->layout, &contact->pair, v_adjoint, impact->adjoints);
-    double by_impulse = 0;
+    vec3 by_sum;
+    for (int32_t c = 0; c < 3; c++) {
+        weft_contact ahead = *contact, behind = *contact;
+        *weft_component_of(&ahead.collider_velocity, c) += SPEED_NUDGE;
+        *weft_component_of(&behind.collider_velocity, c) -= SPEED_NUDGE;
+        *weft_component_of(&by_sum, c) = (weft_value_of_impact(runs, &ahead, impact) -
+                                          weft_value_of_impact(runs, &behind, impact)) /
+                                         (2 * SPEED_NUDGE);
+    }
     for (int32_t k = 0; k < 4; k++)
-        by_impulse += separation->weights[k] * weft_point_inverse_mass(mesh, points[k]) *
-                      vec3_dot(separation->normal, impact->adjoints[k]);
-    const double by_speed = -by_impulse / weft_contact_inverse_mass(mesh, contact);
-    for (int32_t k = 0; k < 4; k++)
-        if (!weft_is_collider_point(mesh, points[k]))
-            weft_row_add(mesh->layout, v_adjoint, points[k],
-                         vec3_scale(separation->weights[k] * by_speed, separation->normal));
+        if (!weft_is_collider_point(mesh, contact->pair.points[k]))
+            weft_row_add(mesh->layout, v_adjoint, contact->pair.points[k],
+                         vec3_scale(contact->separation.weights[k], by_sum));
 }
 
 void weft_reverse_impacts(const weft_contact_adjoint *self, double *v_adjoint, double *scratch) {
@@ -72,12 +76,13 @@ void weft_reverse_impacts(const weft_contact_adjoint *self, double *v_adjoint, d
         const weft_taped_contact *taped = &stage->contacts[i];
         if (!taped->impact || taped->index < 0) continue;
         weft_gather_rows(mesh->layout, &taped->pair, scratch, taped->impact->velocities);
-        weft_stop_contact(mesh, &restored[taped->index], scratch);
+        weft_stop_contact(mesh, &restored[taped->index], self->runs.pipeline->paths.end,
+                          stage->gamma, scratch);
     }
     for (int32_t i = stage->contact_count - 1; i >= 0; i--) {
         const weft_taped_contact *taped = &stage->contacts[i];
         if (taped->impact && taped->index >= 0)
-            reverse_impact(mesh, &restored[taped->index], taped->impact, v_adjoint);
+            reverse_impact(&self->runs, &restored[taped->index], taped->impact, v_adjoint);
     }
 }
 

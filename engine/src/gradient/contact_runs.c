@@ -104,16 +104,18 @@ static const weft_cached_pair *forerunner_of(const weft_loads *loads,
     return taped->cached < 0 ? NULL : &loads->cache.items[taped->cached];
 }
 
-static double value_of_impact(const weft_collision_mesh *mesh, const weft_contact *contact,
-                              const weft_taped_impact *impact) {
+double weft_value_of_impact(const weft_contact_runs *runs, const weft_contact *contact,
+                            const weft_taped_impact *impact) {
+    const weft_paths *paths = &runs->pipeline->paths;
+    const weft_collision_mesh *mesh = &paths->mesh;
     vec3 adjoint = {0};
     for (int32_t k = 0; k < 4; k++)
         adjoint = vec3_add_scaled(adjoint,
                                   contact->separation.weights[k] *
                                       weft_point_inverse_mass(mesh, contact->pair.points[k]),
                                   impact->adjoints[k]);
-    return weft_stopping_impulse(mesh, contact, impact->velocities) *
-           vec3_dot(adjoint, contact->separation.normal);
+    return vec3_dot(adjoint, weft_stopping_impulse(mesh, contact, paths->end, runs->stage->gamma,
+                                                   impact->velocities));
 }
 
 static weft_contact_law law_of(const weft_contact_runs *runs, const weft_contact *contact) {
@@ -170,7 +172,7 @@ double weft_evaluate_run(const weft_contact_runs *runs, weft_range run) {
         value += taped->pressure_adjoint * contact->tangent.pressure;
         if (contact->friction_limit > 0)
             value += vec3_dot(taped->slip_adjoint, held_slip_of(taped, law));
-        if (taped->impact) value += value_of_impact(&pipeline->paths.mesh, contact, taped->impact);
+        if (taped->impact) value += weft_value_of_impact(runs, contact, taped->impact);
     }
     return value;
 }
@@ -259,9 +261,14 @@ vec3 weft_work_by_slip(const weft_contact_runs *runs, weft_range run, int32_t in
     const vec3 slip = law.slip;
     double work[4];
     for (int32_t c = 0; c < 4; c++) { /* the last is not nudged */
-        law.slip = vec3_add_scaled(slip, WEFT_CONTACT_NUDGE, (vec3){c == 0, c == 1, c == 2});
+        const vec3 nudge = vec3_scale(WEFT_CONTACT_NUDGE, (vec3){c == 0, c == 1, c == 2});
+        law.slip = vec3_add(slip, nudge);
         work[c] = vec3_dot(multiplier, force_of(taped, law)) +
                   vec3_dot(taped->slip_adjoint, held_slip_of(taped, law));
+        if (!taped->impact) continue;
+        weft_contact slipped = *contact;
+        slipped.unslipped = vec3_subtract(contact->unslipped, nudge);
+        work[c] += weft_value_of_impact(runs, &slipped, taped->impact);
     }
     return vec3_scale(1 / WEFT_CONTACT_NUDGE,
                       (vec3){work[0] - work[3], work[1] - work[3], work[2] - work[3]});

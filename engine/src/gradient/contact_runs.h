@@ -48,6 +48,10 @@ double weft_work_of_run(const weft_contact_runs *runs, weft_range run);
 /* Its derivative by the slip of one of the stage's contacts, whose run was last evaluated. */
 vec3 weft_work_by_slip(const weft_contact_runs *runs, weft_range run, int32_t index);
 
+/* The part of a run's value that is one contact's hard impact. */
+double weft_value_of_impact(const weft_contact_runs *runs, const weft_contact *contact,
+                            const weft_taped_impact *impact);
+
 /* Adds the work of each run that meets a collider to one of its rows. */
 void weft_add_contact_work(const weft_contact_runs *runs, double *work);
 

@@ -78,8 +78,9 @@ static bool update_contacts(void *self, weft_point point, weft_progress progress
 
 static void solved(void *self, const weft_implicit_equation *equation, weft_phase solution,
                    bool converged) {
-    const weft_step *step = self;
+    weft_step *step = self;
     const weft_step_hooks *hooks = step->world->hooks;
+    step->gamma = equation->gamma;
     if (hooks) hooks->solved(hooks->self, step, equation, solution, converged);
 }
 

@@ -84,12 +84,13 @@ static weft_status solve_dynamics(weft_step *step, weft_error *error) {
 }
 
 /* Keeps the load and the friction anchor of each contact of an implicit step, from which the next
- * step starts. A hard impact also loses its speed along the normal, so that it does not bounce. */
+ * step starts. A hard impact also loses its speed along the normal, so that it does not bounce,
+ * and as much of its sliding as the friction of that takes. */
 static void settle_contacts(weft_step *step) {
     weft_contact_stage *contact = contact_of(step);
     if (!contact->uses_pipeline) return;
     const double since = weft_seconds();
-    step->jumped |= weft_pipeline_settle(&contact->pipeline, step->end.time,
+    step->jumped |= weft_pipeline_settle(&contact->pipeline, step->end.time, step->gamma,
                                          (weft_phase){step->end.x, step->end.v}, step->impulses);
     count_contact_time(step, since);
 }

@@ -8,7 +8,8 @@
 typedef struct weft_step {
     weft_world *world;
     weft_cache *cache;
-    double h; /* s */
+    double h;     /* s */
+    double gamma; /* s: of its last implicit solve */
     bool implicit;
     weft_point start;
     weft_point end; /* as predicted, then as solved for, then as corrected */
