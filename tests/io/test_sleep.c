@@ -117,8 +117,10 @@ static void assert_wakes(const char *text, touch *apply) {
     weft_world_destroy(asleep);
 }
 
+/* The upper sheets slide by 5 cm. Once one hangs over by a whole cell, a change of 1e-12 m at the
+ * start can move it by millimetres, asleep or not. */
 static void tilt_gravity(weft_world *world) {
-    assert_ok(weft_world_set_value(world, "gravity", (double[]){6, -9.8, 0}, 3, &test_error));
+    assert_ok(weft_world_set_value(world, "gravity", (double[]){3.5, -9.8, 0}, 3, &test_error));
 }
 
 static void lift_a_pin(weft_world *world) {
