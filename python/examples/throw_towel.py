@@ -5,24 +5,22 @@ Usage: throw_towel.py [PLOT.png]
 from __future__ import annotations
 
 import sys
-import warnings
 
 import numpy as np
 
 import weft
 from descent import Reals, minimize
 
-LEVEL = np.array([[1, 0, 0], [0, 0, 1]])  # a throw and the target have an x and a z
+LEVEL = np.array([[1, 0, 0], [0, 0, 1]])  # the target has an x and a z
 TARGET = np.array([1.2, 0.4])  # m, for the towel's middle
-GUESS = np.array([1.0, -0.3])  # m/s
-LIFT = np.array([0, 1, 0])  # m/s
+GUESS = np.array([1.0, 1.0, -0.3])  # m/s
 DURATION = 1.5  # s
 
 
 def record(throw: Reals, count: int) -> weft.Tape:
     world = weft.World()
     world.add_grid((count, count), (0.3, 0.3), origin=(-0.15, 0.4, -0.15), u=(1, 0.3, 0),
-                   velocity=throw @ LEVEL + LIFT, fabric={"density": 0.4, "bending": 1e-4})
+                   velocity=throw, fabric={"density": 0.4, "bending": 1e-4})
     world.add_collider(plane={}, friction=0.5)
     world.set("simulation.tolerance", 1e-6)
     world.set("simulation.newton", 200)
@@ -36,10 +34,8 @@ def aim(count: int = 11, runs: int = 30) -> tuple[Reals, Reals]:
         positions, _ = tape.state(-1)
         miss = LEVEL @ positions.mean(axis=0) - TARGET
         by_positions = np.tile(2 * miss @ LEVEL / count**2, (count**2, 1))
-        with warnings.catch_warnings():  # a landing may be rough, and the next run corrects that
-            warnings.filterwarnings("ignore", "the gradient is approximate", weft.WeftWarning)
-            gradients = tape.backward(by_positions, parameters=["velocities"])
-        return miss @ miss, LEVEL @ gradients["velocities"].sum(axis=0)
+        gradients = tape.backward(by_positions, parameters=["velocities"])
+        return miss @ miss, gradients["velocities"].sum(axis=0)
 
     return minimize(squared_miss, GUESS, longest_step=1, enough=1e-3**2, runs=runs)
 
