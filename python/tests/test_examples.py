@@ -71,7 +71,7 @@ class Towel(Example):
 
     def test_a_finger_that_slides_out_in_long_steps_does_not_hook_the_hem(self):
         env = fold_towel.TowelEnv(overrides={"simulation.dt": 1 / towel.RATE})
-        for seed in range(3):
+        for seed in (0, 1, 2, 16):
             errors = [result[4]["fold_error"]
                       for result in self.follow_script(env, towel.STEPS, seed)]
             self.assertLess(errors[-1] - errors[towel.OPENED - 1], 0.015)  # the finger goes 7 cm

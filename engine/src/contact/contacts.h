@@ -24,6 +24,7 @@ typedef struct weft_contact {
     weft_barrier barrier;
     weft_tangent tangent;
     double damping, grip_damping; /* N s/m */
+    double bearing;               /* m/s^2: the pressure that limits its friction */
     double friction_limit;        /* N */
     vec3 unslipped;               /* the weighted sum at which friction would pull with nothing */
     vec3 collider_sum, collider_velocity; /* the collider's part of the weighted sums */

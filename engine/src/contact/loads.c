@@ -52,7 +52,7 @@ typedef struct weft_load_tally {
 
 typedef struct load_job {
     const weft_loads *loads;
-    bool solved;
+    bool solved, is_swinging;
 } load_job;
 
 static const weft_paths *paths_of(const weft_loads *loads) {
@@ -255,7 +255,7 @@ static double depth_of(const weft_loads *loads, const weft_contact *contact) {
            weft_gap_at(&contact->separation, &contact->pair, paths_of(loads)->end);
 }
 
-/* All that follows from its barrier. `bearing` is the pressure that limits its friction. */
+/* All that follows from its barrier. */
 static void complete_contact(const weft_loads *loads, const weft_cached_pair *cached,
                              double pressure, double bearing, weft_contact *contact) {
     const weft_paths *paths = paths_of(loads);
@@ -264,6 +264,7 @@ static void complete_contact(const weft_loads *loads, const weft_cached_pair *ca
     contact->was_loaded = cached != NULL;
     contact->mass = contact->share * (masses.lesser > 0 ? masses.lesser : masses.greater);
     contact->tangent = weft_tangent_at(&contact->barrier, pressure);
+    contact->bearing = bearing;
     contact->friction_limit =
         weft_pair_friction(mesh, &contact->pair, contact->separation.weights) * contact->mass *
         bearing;
@@ -306,7 +307,11 @@ static void load_contact(const load_job *job, weft_contact *contact, tally *sums
                                    WEFT_EASED_IF_DEEP);
     const double depth = depth_of(loads, contact);
     const double pressure = choose_pressure(loads, contact, depth, known, old);
-    complete_contact(loads, cached, pressure, fmin(known, pressure), contact);
+    /* The loads of iterates that swing are far too high in places. Their friction would jerk the
+     * cloth into a wider swing, and Newton might end on it. A new contact has yet to get any. */
+    const double most_bearing =
+        job->is_swinging && old && cached ? fmax(old->bearing, last_load) : pressure;
+    complete_contact(loads, cached, pressure, fmin(fmin(known, pressure), most_bearing), contact);
 
     const double settled = weft_tangent_at(&contact->barrier, known).depth;
     const double change = known > 0 ? fabs(depth - settled) : depth;
@@ -336,7 +341,7 @@ static void load_task(void *context, int32_t task, int32_t worker) {
     job->loads->tallies[task] = sums;
 }
 
-int32_t weft_find_loads(weft_loads *loads, bool solved) {
+int32_t weft_find_loads(weft_loads *loads, bool solved, bool is_swinging) {
     const size_t count = loads->contacts->next.count;
     const int32_t tasks = (int32_t)((count + CONTACTS_PER_TASK - 1) / CONTACTS_PER_TASK);
     if (!WEFT_GROW(loads->contacts->broad_phase->pairs.arena, loads->tallies, loads->tally_capacity,
@@ -345,7 +350,7 @@ int32_t weft_find_loads(weft_loads *loads, bool solved) {
         return 0;
     }
     weft_parallel_for(paths_of(loads)->mesh.layout->pool, tasks, load_task,
-                      &(load_job){loads, solved});
+                      &(load_job){loads, solved, is_swinging});
     tally all = {0};
     for (int32_t task = 0; task < tasks; task++) {
         all.changes += loads->tallies[task].changes;

@@ -25,7 +25,7 @@ void weft_loads_release(weft_loads *loads);
 void weft_begin_loads(weft_loads *loads, double h);
 
 /* Completes the contacts' `next`. Returns how many differ from `now` by enough to solve again. */
-int32_t weft_find_loads(weft_loads *loads, bool solved);
+int32_t weft_find_loads(weft_loads *loads, bool solved, bool is_swinging);
 
 /* What the last step left of this contact, or NULL. */
 const weft_cached_pair *weft_find_cached_pair(const weft_loads *loads, const weft_contact *contact);

@@ -139,7 +139,7 @@ void weft_pipeline_place_end(weft_pipeline *pipeline, double time, const double 
 
 /* Returns whether the forces have changed. */
 static bool find_contacts(weft_pipeline *pipeline, double time, const double *x,
-                          weft_progress progress) {
+                          weft_progress progress, bool is_swinging) {
     weft_contacts *contacts = &pipeline->contacts;
     const bool solved = progress != WEFT_GUESSED;
     if (!solved) weft_forget_pinches(&pipeline->pinches);
@@ -150,7 +150,7 @@ static bool find_contacts(weft_pipeline *pipeline, double time, const double *x,
     weft_index_contacts(&pipeline->next_incidence, &pipeline->arena, &contacts->next,
                         pipeline->paths.mesh.layout->rows);
     weft_find_pinches(&pipeline->pinches, &contacts->next, &pipeline->next_incidence);
-    const int32_t changes = weft_find_loads(&pipeline->loads, solved);
+    const int32_t changes = weft_find_loads(&pipeline->loads, solved, is_swinging);
     if (progress == WEFT_CONVERGED && changes == 0) return false;
     weft_adopt_contacts(contacts);
     const weft_incidence earlier = pipeline->incidence;
@@ -160,15 +160,15 @@ static bool find_contacts(weft_pipeline *pipeline, double time, const double *x,
 }
 
 void weft_pipeline_detect(weft_pipeline *pipeline, double time, const double *x) {
-    find_contacts(pipeline, time, x, WEFT_GUESSED);
+    find_contacts(pipeline, time, x, WEFT_GUESSED, false);
     pipeline->awaits_solve = true;
 }
 
 bool weft_pipeline_update(weft_pipeline *pipeline, double time, const double *x,
-                          weft_progress progress) {
+                          weft_progress progress, bool is_swinging) {
     const bool was_detected = pipeline->awaits_solve && time == pipeline->paths.end_time;
     pipeline->awaits_solve = false;
-    return !was_detected && find_contacts(pipeline, time, x, progress);
+    return !was_detected && find_contacts(pipeline, time, x, progress, is_swinging);
 }
 
 static bool is_snag(const weft_pipeline *pipeline, const weft_contact *contact,

@@ -71,7 +71,7 @@ void weft_pipeline_detect(weft_pipeline *pipeline, double time, const double *x)
 
 /* As weft_system's update_contacts. */
 bool weft_pipeline_update(weft_pipeline *pipeline, double time, const double *x,
-                          weft_progress progress);
+                          weft_progress progress, bool is_swinging);
 
 /* Whether the solution has cloth caught on cloth that it slides over by more than an element in the
  * step. Such straight paths cut through bumps that it would have ridden over. */

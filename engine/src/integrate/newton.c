@@ -219,7 +219,9 @@ static void backtrack(const iteration *it) {
 
 static bool update_contacts(const iteration *it, weft_progress progress) {
     const weft_system *system = it->newton->system;
-    return system->update_contacts && system->update_contacts(system->self, point_of(it), progress);
+    const bool is_swinging = it->newton->is_automatic && it->vain_updates > 0;
+    return system->update_contacts &&
+           system->update_contacts(system->self, point_of(it), progress, is_swinging);
 }
 
 /* Of the iteration that follows an update of the contacts. */

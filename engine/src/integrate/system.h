@@ -52,8 +52,9 @@ typedef struct weft_system {
                            double tolerance, double gamma);
 
     /* Contacts are made linear about an iterate, and may be found again here. Returns whether the
-     * forces have changed, in which case Newton goes on. It may be NULL. */
-    bool (*update_contacts)(void *self, weft_point at, weft_progress progress);
+     * forces have changed, in which case Newton goes on. It `is_swinging` once an update has
+     * failed to help, and will soon ask for no more. It may be NULL. */
+    bool (*update_contacts)(void *self, weft_point at, weft_progress progress, bool is_swinging);
 
     /* Hears where Newton has ended, and whether that solves the equation with contacts that are up
      * to date. It may be NULL. */

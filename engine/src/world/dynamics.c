@@ -64,14 +64,15 @@ static double judge_update(void *self, const double *update, const double *resid
     return weft_judge_update(&step->cache->mechanics.layout, update, residual, tolerance, gamma);
 }
 
-static bool update_contacts(void *self, weft_point point, weft_progress progress) {
+static bool update_contacts(void *self, weft_point point, weft_progress progress,
+                            bool is_swinging) {
     const weft_step *step = self;
     weft_mechanics *mechanics = &step->cache->mechanics;
     if (!mechanics->contact.uses_pipeline) return false;
     const double start = weft_seconds();
     weft_mechanics_drive(mechanics, point.time, point.x, point.v);
-    const bool changed =
-        weft_pipeline_update(&mechanics->contact.pipeline, point.time, point.x, progress);
+    const bool changed = weft_pipeline_update(&mechanics->contact.pipeline, point.time, point.x,
+                                              progress, is_swinging);
     step->world->state.stats.contact_seconds += weft_seconds() - start;
     return changed;
 }
