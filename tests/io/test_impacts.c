@@ -58,7 +58,8 @@ static void contacts_hold_the_work_of_their_loads(void **state) {
                                    "colliders: [{plane: {}, stiffness: %g}]\n",
                                    stiffness);
     stay_clear_until(world, 1);
-    const double held = weft_cached_energy(&world->cache->mechanics.contact.pipeline.loads);
+    const weft_pipeline *pipeline = &world->cache->mechanics.contact.pipeline;
+    const double held = weft_cached_energy(&pipeline->loads.cache, &pipeline->paths.mesh);
     assert_near(held, weight * weight / (2 * stiffness), 1e-3 * held);
     weft_world_destroy(world);
 }

@@ -1,5 +1,7 @@
 #include "contact/cached_pairs.h"
 
+#include "contact/pair_law.h"
+
 #include <stdlib.h>
 
 static int32_t surface_of(const weft_collision_mesh *mesh, weft_primitive primitive) {
@@ -170,4 +172,25 @@ bool weft_store_contact_cache(const weft_cached_pairs *pairs, const weft_collisi
             cache->marks[cache->mark_count++] =
                 (weft_vertex_mark){vertex_of(mesh, point), tangled[point], dents[point]};
     return true;
+}
+
+/* The cache has no weights, so each contact counts as borne by its heaviest point. */
+double weft_cached_energy(const weft_cached_pairs *pairs, const weft_collision_mesh *mesh) {
+    double energy = 0;
+    for (size_t i = 0; i < pairs->count; i++) {
+        const weft_cached_pair *cached = &pairs->items[i];
+        double weights[4] = {0}, mass = 0;
+        for (int32_t k = 0; k < 4; k++) {
+            const int32_t row = cached->pair.points[k];
+            if (!(cached->bearers >> k & 1) || row >= mesh->layout->rows) continue;
+            weights[k] = 1;
+            mass = fmax(mass, mesh->layout->mass[row]);
+        }
+        if (mass == 0) continue;
+        const weft_barrier barrier =
+            weft_pair_barrier(mesh, &cached->pair, weights, weft_pair_range(mesh, &cached->pair));
+        energy +=
+            mass * weft_barrier_energy(&barrier, weft_tangent_at(&barrier, cached->pressure).depth);
+    }
+    return energy;
 }

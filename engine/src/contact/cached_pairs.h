@@ -32,4 +32,7 @@ void weft_load_marks(const weft_collision_mesh *mesh, const weft_contact_cache *
 bool weft_store_contact_cache(const weft_cached_pairs *pairs, const weft_collision_mesh *mesh,
                               const vec3 *dents, const bool *tangled, weft_contact_cache *cache);
 
+/* J: what the barriers hold under these loads, which is all that they can give back. */
+double weft_cached_energy(const weft_cached_pairs *pairs, const weft_collision_mesh *mesh);
+
 #endif

@@ -398,25 +398,3 @@ void weft_cache_loads(weft_loads *loads, const vec3 *positions) {
     }
     spread_to_rows(loads);
 }
-
-/* The cache has no weights, so each contact counts as borne by its heaviest point. */
-double weft_cached_energy(const weft_loads *loads) {
-    const weft_collision_mesh *mesh = &paths_of(loads)->mesh;
-    double energy = 0;
-    for (size_t i = 0; i < loads->cache.count; i++) {
-        const weft_cached_pair *cached = &loads->cache.items[i];
-        double weights[4] = {0}, mass = 0;
-        for (int32_t k = 0; k < 4; k++) {
-            const int32_t row = cached->pair.points[k];
-            if (!(cached->bearers >> k & 1) || row >= mesh->layout->rows) continue;
-            weights[k] = 1;
-            mass = fmax(mass, mesh->layout->mass[row]);
-        }
-        if (mass == 0) continue;
-        const weft_barrier barrier =
-            weft_pair_barrier(mesh, &cached->pair, weights, weft_pair_range(mesh, &cached->pair));
-        energy +=
-            mass * weft_barrier_energy(&barrier, weft_tangent_at(&barrier, cached->pressure).depth);
-    }
-    return energy;
-}

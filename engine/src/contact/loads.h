@@ -43,7 +43,4 @@ void weft_load_exactly(const weft_loads *loads, const weft_cached_pair *cached, 
  * and normals by theirs. */
 void weft_cache_loads(weft_loads *loads, const vec3 *positions);
 
-/* J: what the barriers hold under the cache's loads, which is all that they can give back. */
-double weft_cached_energy(const weft_loads *loads);
-
 #endif

@@ -37,7 +37,8 @@ static bool is_passive(const weft_step *step) {
 static bool gains_energy(const weft_step *step) {
     const weft_mechanics *mechanics = &step->cache->mechanics;
     const weft_layout *layout = &mechanics->layout;
-    const vec3 *resolved = mechanics->contact.pipeline.paths.end;
+    const weft_pipeline *pipeline = &mechanics->contact.pipeline;
+    const vec3 *resolved = pipeline->paths.end;
     double *x = step->cache->assembled_x; /* free after the solve */
     double mass = 0, kinetic = 0;
     for (int32_t row = 0; row < layout->rows; row++) {
@@ -53,7 +54,7 @@ static bool gains_energy(const weft_step *step) {
     const double gain = kinetic - first_kinetic + weft_potential_energy(mechanics, &end) -
                         weft_potential_energy(mechanics, &start);
     const double excess = gain - ALLOWED_GAIN * first_kinetic - STORED_IN_CONTACT * mass;
-    return excess > 0 && excess > weft_cached_energy(&mechanics->contact.pipeline.loads);
+    return excess > 0 && excess > weft_cached_energy(&pipeline->loads.cache, &pipeline->paths.mesh);
 }
 
 bool weft_needs_refinement(const weft_step *step, const weft_schedule *schedule) {
