@@ -210,4 +210,13 @@ def test_sliding_on_cloth(integrator):
                   "fabric": {"base": "denim", "bending": 1e-3},
                   "pins": [{"edge": edge} for edge in ("u0", "u1", "v0", "v1")]}
     world = load({"cloth": [trampoline, patch(0.004, [0.4, 0, 0.1], 4)]}, integrator)
-    assert_agrees(world, ["cloth.1.fabric.density"], 0.01)
+    assert_agrees(world, ["cloth.1.fabric.density", "cloth.1.fabric.thickness", "cloth.0.friction",
+                          "cloth.1.maps.friction"], 0.01)
+
+
+def test_cloth_that_creeps_to_rest_on_a_ball(integrator):
+    """Its contacts end within a nanometre of friction's limit."""
+    cloth = {**patch(0.11, [0, 0, 0], 8), "fabric": {"base": "cotton", "bending": 2e-6}}
+    ball = {"sphere": {"center": [0, -0.2, 0], "radius": 0.3}, "friction": 0.4}
+    world = load({"cloth": [cloth], "colliders": [ball]}, integrator)
+    assert_agrees(world, ["colliders.0.friction", "colliders.0.sphere.radius"], 1e-3)
