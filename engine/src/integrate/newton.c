@@ -36,8 +36,9 @@ static const double PROGRESS = 0.7;
 
 /* On a curved collider the iterates swing to and fro as they close in, since the matrix does not
  * know how contacts turn. To follow them takes twice the iterations, which only a tolerance as fine
- * as this (m/s) asks for. Once they stall, each move is then relaxed, within these bounds. */
-static const double EXACTING_TOLERANCE = 1e-6, LEAST_RELAXATION = 0.1, MOST_RELAXATION = 2;
+ * as this (m/s) asks for. Once they stall, each move is then relaxed, to no less than this share.
+ */
+static const double EXACTING_TOLERANCE = 1e-6, LEAST_RELAXATION = 0.1;
 enum { VAIN_UNTIL_STALLED = 2, MOST_VAIN_IN_A_ROW = 24 };
 
 typedef struct iteration {
@@ -238,8 +239,8 @@ static void judge_progress(iteration *it, bool converged) {
     }
 }
 
-/* Aitken's relaxation (Irons and Tuck 1969) shortens moves that swing, and lengthens those that
- * creep. One that outgrows the last is following a buckle, and is taken whole. */
+/* Aitken's relaxation (Irons and Tuck 1969) shortens moves that swing. One that outgrows the last
+ * may be following a buckle, and is taken whole, but less and less so while updates are vain. */
 static void relax(iteration *it) {
     const weft_newton *newton = it->newton;
     double *now = newton->direction, *last = newton->last_move;
@@ -250,10 +251,10 @@ static void relax(iteration *it) {
     } else {
         const double before = dot(it, last, last), along = dot(it, last, now);
         const double secant = (before - along) / (before - 2 * along + dot(it, now, now));
-        it->relaxation =
-            along < before ? fmin(fmax(it->relaxation * secant, LEAST_RELAXATION), MOST_RELAXATION)
-                           : 1;
+        it->relaxation = along < before ? it->relaxation * secant : 1;
     }
+    const double most = ldexp(1, -(it->vain_updates / MOST_VAIN_UPDATES));
+    it->relaxation = fmax(fmin(it->relaxation, most), LEAST_RELAXATION);
     WEFT_COPY_ITEMS(last, now, newton->system->size);
     if (it->relaxation != 1) slope_at(it, it->relaxation);
 }
