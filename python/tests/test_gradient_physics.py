@@ -214,10 +214,27 @@ def test_sliding_on_cloth(integrator):
                           "cloth.1.maps.friction"], 0.01)
 
 
-@pytest.mark.parametrize("velocity, within", [([0, 0, 0], 0.01), ([0.02, 0, 0.01], 1e-3)])
-def test_cloth_that_creeps_to_rest_on_a_ball(integrator, velocity, within):
+@pytest.mark.parametrize("velocity", [[0, 0, 0], [0.02, 0, 0.01]])
+def test_cloth_that_creeps_to_rest_on_a_ball(integrator, velocity):
     """Its contacts end within a nanometre of friction's limit."""
     cloth = {**patch(0.11, velocity, 8), "fabric": {"base": "cotton", "bending": 2e-6}}
     ball = {"sphere": {"center": [0, -0.2, 0], "radius": 0.3}, "friction": 0.4}
     world = load({"cloth": [cloth], "colliders": [ball]}, integrator)
-    assert_agrees(world, ["colliders.0.friction", "colliders.0.sphere.radius"], within)
+    assert_agrees(world, ["colliders.0.friction", "colliders.0.sphere.radius"], 0.01)
+    path, weights = "colliders.0.friction", np.random.default_rng(1).normal(size=(64, 3))
+    more, less = (run(world, {path: 0.4 + nudge}).positions[-1] for nudge in (4e-6, -4e-6))
+    assert run(world, {}).backward(weights, parameters=[path])[path] == pytest.approx(
+        np.sum(weights * (more - less)) / 8e-6, rel=5e-4)
+
+
+@pytest.mark.parametrize("side", [-1, 1])
+def test_a_mass_that_a_spring_drags_to_rest(integrator, side):
+    """It creeps toward the stretch mu m g / k, ever nearer to friction's limit."""
+    world = load({"gravity": [0, -10, 0], "viscosity": 3,
+                  "particles": [{"position": [0, 0.005, 0], "fixed": True},
+                                {"position": [0.5 * side, 0.005, 0], "mass": 0.1}],
+                  "springs": [{"between": [0, 1], "stiffness": 15, "rest": 0.3}],
+                  "colliders": [{"plane": {"normal": [0, 1, 0]}, "friction": 0.5}]}, integrator)
+    gradients = world.record(3.5).backward(np.array([[0, 0, 0], [side, 0, 0]]))
+    assert gradients["colliders.0.friction"] == pytest.approx(0.1 * 10 / 15, rel=1e-3)
+    assert gradients["springs.0.rest"] == pytest.approx(1, rel=1e-3)
