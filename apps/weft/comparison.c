@@ -7,8 +7,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Of a variation's scale, in the order in which they are tried. */
-static const double relative_steps[STEP_COUNT] = {1e-5, 1e-6, 1e-4, 1e-7, 1e-3, 1e-8, 1e-2, 1e-1};
+/* Of a variation's scale. */
+static const double relative_steps[STEP_COUNT] = {1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8};
+
+/* The first step should change the loss by this share: well over the solves' noise. */
+static const double first_effect = 1e-7;
 
 /* A variation has no effect if, at its whole scale, it changes the loss by less than this share. */
 static const double least_effect = 1e-9;
@@ -82,13 +85,28 @@ static double scale_of(const gradient_check *check, const variation *varied) {
     return fmin(varied->scale, check->loss_size / fabs(varied->adjoint));
 }
 
-/* Where the loss seems to be indifferent, the longest step shows that best, and is first. */
+static bool was_tried(const comparison *compared, double step) {
+    for (int32_t i = 0; i < compared->steps_tried; i++)
+        if (fabs(compared->tried[i].step) == step) return true;
+    return false;
+}
+
+/* Of the steps that are left, the one nearest to the best so far. Where the loss seems to be
+ * indifferent, that starts with the longest. */
 static difference next_difference(const gradient_check *check, const comparison *compared) {
     const variation *varied = compared->nearest.varied;
-    const bool seems_idle = fabs(varied->adjoint) < least_slope(check, varied);
-    const int32_t turn =
-        seems_idle ? STEP_COUNT - 1 - compared->steps_tried : compared->steps_tried;
-    return (difference){.varied = varied, .step = relative_steps[turn] * scale_of(check, varied)};
+    const double scale = scale_of(check, varied);
+    const double aim = compared->nearest.step != 0
+                           ? fabs(compared->nearest.step)
+                           : fmin(first_effect * check->loss_size / fabs(varied->adjoint), scale);
+    difference next = {.varied = varied};
+    for (int32_t i = 0; i < STEP_COUNT; i++) {
+        const double step = relative_steps[i] * scale;
+        if (!was_tried(compared, step) &&
+            (next.step == 0 || fabs(log(step / aim)) < fabs(log(next.step / aim))))
+            next.step = step;
+    }
+    return next;
 }
 
 /* A bend that stays as the step changes is a kink: curvature's would grow with the step, and that
@@ -100,14 +118,12 @@ static bool shows_kink(const gradient_check *check, const comparison *compared,
                0.05 * fabs(taken->bend);
 }
 
-/* A weak parameter needs a long step. With the difference at a tenth of that, Richardson's
- * extrapolation removes its error of the second order. NaN if there is none. */
-static double extrapolate(const comparison *compared, const difference *taken) {
-    for (const difference *fine = compared->tried; fine < compared->tried + compared->steps_tried;
-         fine++)
-        if (fine->one_sided == taken->one_sided && round(taken->step / fine->step) == 10)
-            return fine->slope + (fine->slope - taken->slope) / 99;
-    return NAN;
+/* From two steps of which one is ten times the other, Richardson's extrapolation removes the error
+ * of the second order. NaN for any other two. */
+static double extrapolate(const difference *a, const difference *b) {
+    const difference *fine = fabs(a->step) < fabs(b->step) ? a : b, *coarse = fine == a ? b : a;
+    if (a->one_sided != b->one_sided || round(coarse->step / fine->step) != 10) return NAN;
+    return fine->slope + (fine->slope - coarse->slope) / 99;
 }
 
 /* Whether two differences are ten times as near to each other as any is to the adjoint. */
@@ -124,8 +140,10 @@ static void judge(const gradient_check *check, comparison *compared, difference 
     const bool is_kink = shows_kink(check, compared, &taken);
     compared->tried[compared->steps_tried++] = taken;
     if (isnan(taken.slope)) return;
-    const double extrapolated = extrapolate(compared, &taken);
-    if (fabs(extrapolated - adjoint) < fabs(taken.slope - adjoint)) taken.slope = extrapolated;
+    for (int32_t i = 0, last = compared->steps_tried - 1; i < last; i++) {
+        const double extrapolated = extrapolate(&compared->tried[i], &compared->tried[last]);
+        if (fabs(extrapolated - adjoint) < fabs(taken.slope - adjoint)) taken.slope = extrapolated;
+    }
     const double size = fmax(fabs(adjoint), fabs(taken.slope));
     const bool is_idle = isfinite(adjoint) && size < least_slope(check, taken.varied);
     const double error = is_idle ? NAN : fabs(adjoint - taken.slope) / size;
