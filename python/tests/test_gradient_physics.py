@@ -144,6 +144,20 @@ def test_seams_that_close(integrator, tmp_path):
     assert_agrees(load({"cloth": [cloth]}, integrator), [f"cloth.0.{key}" for key in paths], 1e-5)
 
 
+def test_a_shrink_map_reaches_across_a_seam(integrator, tmp_path):
+    lines = [f"v {0.23 * panel + 0.05 * i} {-0.04 * j} {0.02 * j + 0.002 * i * i}"
+             for panel in range(2) for j in range(6) for i in range(5)]
+    for first in (30 * panel + 5 * j + i + 1
+                  for panel in range(2) for j in range(5) for i in range(4)):
+        lines += [f"f {first} {first + 1} {first + 6}", f"f {first} {first + 6} {first + 5}"]
+    lines += [f"l {5 * j + 5} {5 * j + 31}" for j in range(6)]
+    (tmp_path / "panels.obj").write_text("\n".join(lines))
+    fabric = {**FABRIC, "bending": 3e-3, "stretch": [300, 200], "shrink": [0.3, 0.2]}
+    cloth = {"mesh": str(tmp_path / "panels.obj"), "fabric": fabric, "self_collision": False,
+             "sew": True, "seams": {"angle": 40}, "pins": [{"particles": PINS}]}
+    assert_agrees(load({"cloth": [cloth]}, integrator), ["cloth.0.maps.shrink"], 1e-5)
+
+
 @pytest.mark.parametrize("pin", [{}, {"response": 0.05}], ids=["hard", "soft"])
 def test_pins_and_forces_that_the_host_gives_in_mid_run(integrator, pin):
     world = load({"cloth": [sheet(pin, fabric={**FABRIC, "stretch": [20, 30]})]}, integrator)

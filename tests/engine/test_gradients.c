@@ -67,7 +67,8 @@ static weft_tape *record(weft_world *world, double budget, double until) {
 
 /* Fabric that lies on the ground, and is dragged by a corner. */
 static weft_world *new_towel(void) {
-    const weft_fabric fabric = WEFT_FABRIC_INIT;
+    weft_fabric fabric = WEFT_FABRIC_INIT;
+    fabric.bending = 1e-3; /* so that no part of the hinges' Jacobian is negligible */
     const weft_collider ground = WEFT_COLLIDER_INIT;
     weft_world *world = new_patch(SIDE, 0.2, 0.006, material_of(&fabric, 1));
     assert_ok(weft_world_add_collider(world, &ground, &test_error));

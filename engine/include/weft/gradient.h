@@ -86,7 +86,8 @@ typedef struct weft_backward {
     size_t size;
     weft_loss_callback *loss; /* is called for each frame, from the last to the first */
     /* [path_count], or NULL for the first three, the maps and the poses that the world has, and
-     * each of its values that has a gradient, with those of its springs. */
+     * each of its values that has a gradient, with those of its springs. A pairwise strength of 0
+     * is left out, for its cost. */
     const char *const *paths;
     int64_t path_count;
     weft_gradient_callback *receive; /* is called for each, once all are known */

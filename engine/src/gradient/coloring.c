@@ -11,6 +11,7 @@ typedef struct variable {
     int32_t index;   /* among its numbers */
     int32_t rows[2]; /* it acts on these, and on their neighbours */
     double number, nudged;
+    bool reaches_further; /* to the neighbours of those neighbours */
 } variable;
 
 typedef struct coloring {
@@ -30,11 +31,14 @@ static weft_status list_variables(coloring *self, const weft_request *request, w
         return WEFT_OUT_OF_MEMORY(error);
     if (request->kind == WEFT_BY_MAP) {
         const weft_cloth_record *cloth = &world->model.cloths[request->at.items[0]];
+        /* A triangle's size is in the stiffness of each hinge of the one across a seam. */
+        const bool crosses_seams =
+            request->at.items[1] == WEFT_MAP_SHRINK && cloth->stitch_count > 0;
         for (int32_t i = 0; i < request->count; i++) {
             const int32_t row = row_of[cloth->view.first_particle + i];
             const double factor = weft_map_at(cloth, (weft_map)request->at.items[1], i);
-            self->variables[self->count++] =
-                (variable){request, i, {row, row}, factor, weft_nudged_factor(factor)};
+            self->variables[self->count++] = (variable){
+                request, i, {row, row}, factor, weft_nudged_factor(factor), crosses_seams};
         }
         return WEFT_OK;
     }
@@ -46,23 +50,28 @@ static weft_status list_variables(coloring *self, const weft_request *request, w
     for (int32_t i = 0; i < request->count; i++) {
         const double number = weft_component(request->row, &owner, i);
         const double nudged = number + weft_nudged_factor(fabs(number)) - fabs(number);
-        self->variables[self->count++] = (variable){request, i, {first, second}, number, nudged};
+        self->variables[self->count++] =
+            (variable){request, i, {first, second}, number, nudged, false};
     }
     return WEFT_OK;
 }
 
-/* With an `owner` of 0, it only says whether all the variable's rows are free. */
-static bool claim_rows(const coloring *self, const variable *each, int32_t owner) {
+/* With an `owner` of 0, these only say whether all the rows are free. */
+static bool claim_around(const coloring *self, int32_t row, int32_t owner) {
     const weft_graph *graph = self->reach;
-    for (int32_t k = 0; k < 2; k++) {
-        const int32_t row = each->rows[k];
-        for (int32_t e = graph->start[row] - 1; e < graph->start[row + 1]; e++) {
-            int32_t *own = &self->owners[e < graph->start[row] ? row : graph->neighbor[e]];
-            if (owner == 0 && *own != 0) return false;
-            *own = owner;
-        }
+    for (int32_t e = graph->start[row] - 1; e < graph->start[row + 1]; e++) {
+        int32_t *own = &self->owners[e < graph->start[row] ? row : graph->neighbor[e]];
+        if (owner == 0 && *own != 0) return false;
+        *own = owner;
     }
     return true;
+}
+
+static bool claim_rows(const coloring *self, const variable *each, int32_t owner) {
+    const int32_t *start = self->reach->start + each->rows[0];
+    for (int32_t e = start[0]; each->reaches_further && e < start[1]; e++)
+        if (!claim_around(self, self->reach->neighbor[e], owner)) return false;
+    return claim_around(self, each->rows[0], owner) && claim_around(self, each->rows[1], owner);
 }
 
 /* Of the variables that are left, brings those of the next colour to the front, in their order.

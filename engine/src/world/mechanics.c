@@ -142,8 +142,8 @@ bool weft_mechanics_need_stiffness(weft_mechanics *mechanics) {
 }
 
 bool weft_mechanics_ran_out_of_memory(const weft_mechanics *mechanics) {
-    for (int32_t i = 0; i < mechanics->acting_count; i++)
-        if (mechanics->acting[i]->arena.failed) return true;
+    for (int32_t i = 0; i < mechanics->term_count; i++)
+        if (mechanics->terms[i].arena.failed) return true;
     return mechanics->arena.failed || mechanics->contact.pipeline.arena.failed;
 }
 
