@@ -155,7 +155,8 @@ def test_a_shrink_map_reaches_across_a_seam(integrator, tmp_path):
     fabric = {**FABRIC, "bending": 3e-3, "stretch": [300, 200], "shrink": [0.3, 0.2]}
     cloth = {"mesh": str(tmp_path / "panels.obj"), "fabric": fabric, "self_collision": False,
              "sew": True, "seams": {"angle": 40}, "pins": [{"particles": PINS}]}
-    assert_agrees(load({"cloth": [cloth]}, integrator), ["cloth.0.maps.shrink"], 1e-5)
+    world = load({"cloth": [cloth]}, integrator, tolerance=1e-13)
+    assert_agrees(world, ["cloth.0.maps.shrink"], 1e-5)
 
 
 @pytest.mark.parametrize("pin", [{}, {"response": 0.05}], ids=["hard", "soft"])
