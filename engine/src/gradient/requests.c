@@ -46,6 +46,8 @@ void weft_bracket_value(const weft_world *world, const weft_request *request, co
     const bool moves_contacts = row->edits & WEFT_EDIT_COLLIDERS && world->model.collider_count > 0;
     double nudge =
         is_factor ? FACTOR_NUDGE * number : OFFSET_NUDGE * fmax(1e-3 * fabs(number), unit);
+    /* A degree moves a point of a small body by only a millimetre. */
+    if (row->traits & WEFT_ANGLES) nudge *= 1000;
     if (moves_contacts) nudge *= SHARE_FOR_CONTACTS;
     /* One side serves a fine nudge, and saves evaluating every contact twice. */
     bracket[0] = moves_contacts ? number : number - nudge;
