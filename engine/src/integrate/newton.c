@@ -232,7 +232,7 @@ static void judge_progress(iteration *it, bool converged) {
     if (!it->is_exacting) {
         if (!is_vain || it->size < it->least_fresh_size) it->least_fresh_size = it->size;
     } else if (is_vain) {
-        it->is_stalled |= it->vain_updates >= VAIN_UNTIL_STALLED;
+        it->is_stalled |= it->has_stale_contacts && it->vain_updates >= VAIN_UNTIL_STALLED;
     } else {
         it->least_fresh_size = it->size;
         if (!converged) it->vain_updates = 0;
