@@ -15,6 +15,9 @@ static const double FACING_COSINE = 0.9;
 /* Two parts are about this share as far apart as a path of edges between their nearest corners. */
 static const double SHARE_OF_PATH = 0.5;
 
+/* A rim that keeps this share of its length in a seam lies straight along the other. */
+static const double UNGATHERED = 0.998;
+
 /* Rows that are sewn into one. Panels that meet at a point are all tied there, though each may be
  * stitched to only one. */
 typedef struct joints {
@@ -38,6 +41,13 @@ static void tie_to_edge(const joints *sewn, const int32_t *row_of, const weft_st
                         weft_pairs *pairs) {
     tie_sets(sewn, row_of[stitch->vertex], row_of[stitch->between[stitch->along > 0.5 ? 1 : 0]],
              pairs);
+}
+
+/* No force holds an implied stitch, so where either side is gathered it puckers off the other. */
+static bool lies_on_edge(const weft_cloth_record *cloth, const weft_stitch *implied) {
+    return fmin(cloth->gathers[implied->vertex],
+                fmin(cloth->gathers[implied->between[0]], cloth->gathers[implied->between[1]])) >
+           UNGATHERED;
 }
 
 static void join_rows(const weft_layout *layout, const joints *sewn) {
@@ -74,7 +84,8 @@ static void tie_stitches(const weft_layout *layout, const joints *sewn, weft_pai
                 tie_to_edge(sewn, row_of, stitch, pairs);
         }
         for (int32_t i = 0; i < cloth->implied_count; i++)
-            tie_to_edge(sewn, row_of, &cloth->implied_stitches[i], pairs);
+            if (lies_on_edge(cloth, &cloth->implied_stitches[i]))
+                tie_to_edge(sewn, row_of, &cloth->implied_stitches[i], pairs);
     }
 }
 
