@@ -9,8 +9,6 @@
  * A seam's edge goes from that to a hinge as the seam shuts. */
 #include "forces/hinge_places.h"
 
-enum { ITEMS_PER_TASK = 512 };
-
 static const double COLLAPSED = 1e-6; /* of a triangle's area at rest */
 
 static double seam_angle(weft_hinge_place place) {
@@ -60,13 +58,12 @@ typedef struct hinge_job {
 static void fill_task(void *context, int32_t task, int32_t worker) {
     (void)worker;
     const hinge_job *job = context;
-    for (int32_t i = task * ITEMS_PER_TASK; i < (task + 1) * ITEMS_PER_TASK && i < job->count; i++)
-        job->fill(job, i);
+    const weft_range items = weft_row_task(job->count, task);
+    for (int32_t i = items.first; i < items.end; i++) job->fill(job, i);
 }
 
 static void run_job(hinge_job job) {
-    weft_parallel_for(job.layout->pool, (job.count + ITEMS_PER_TASK - 1) / ITEMS_PER_TASK,
-                      fill_task, &job);
+    weft_parallel_for(job.layout->pool, weft_row_task_count(job.count), fill_task, &job);
 }
 
 /* The lanes after the last hinge repeat it. */
